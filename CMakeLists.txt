@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+# Cap'n Proto's package configuration needs C as well.
+project(carom VERSION 0.1.0 DESCRIPTION "Deterministic 2D physics for disks" LANGUAGES C CXX)
+
+option(CAROM_KERNEL_ONLY "Build carom::kernel alone, without the other libraries' dependencies" OFF)
+option(CAROM_BUILD_TESTS "Build the tests, proofs and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(CAROM_WARNINGS_AS_ERRORS "Fail the build on a warning" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+
+add_subdirectory(kernel)
+
+if(NOT CAROM_KERNEL_ONLY)
+  add_subdirectory(replay)
+  add_subdirectory(server)
+  add_subdirectory(games)
+  add_subdirectory(apps)
+  add_subdirectory(bindings)
+endif()
+
+if(CAROM_BUILD_TESTS AND NOT CAROM_KERNEL_ONLY)
+  enable_testing()
+  add_subdirectory(testing)
+  add_subdirectory(tests)
+  add_subdirectory(proofs)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()

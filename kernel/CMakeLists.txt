@@ -1,0 +1,8 @@
+carom_add_library(kernel
+  src/numbers/fixed.cpp
+
+  src/world.cpp
+)
+target_include_directories(carom_kernel PRIVATE src)
+# A game's debug build still has to hold its tick rate.
+target_compile_options(carom_kernel PRIVATE $<$<AND:$<CONFIG:Debug>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)

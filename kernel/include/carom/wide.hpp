@@ -1,0 +1,83 @@
+// 128-bit integers, and the rounded steps that bring them back to 64 bits. Every rounding here is symmetric
+// about zero, so that a mirrored scene gives a mirrored result.
+#pragma once
+
+#include <bit>
+#include <cassert>
+#include <cmath>
+#include <cstdint>
+
+namespace carom {
+
+__extension__ using Wide = __int128;
+__extension__ using UnsignedWide = unsigned __int128;
+
+constexpr Wide wide_product(std::int64_t a, std::int64_t b) { return Wide{a} * b; }
+
+constexpr std::int64_t magnitude(std::int64_t value) { return value < 0 ? -value : value; }
+constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
+
+// The value, which the caller knows to fit.
+constexpr std::int64_t narrow(Wide value) {
+  assert(value >= INT64_MIN && value <= INT64_MAX);
+  return static_cast<std::int64_t>(value);
+}
+
+// Bits needed for a value that is not negative.
+constexpr int bit_width(Wide value) {
+  const auto high = static_cast<std::uint64_t>(value >> 64);
+  const auto low = static_cast<std::uint64_t>(value);
+  return high != 0 ? 128 - std::countl_zero(high) : 64 - std::countl_zero(low);
+}
+
+// value / 2^bits to the nearest, halves away from zero. bits is from 1 to 126.
+constexpr std::int64_t shift_rounded(Wide value, int bits) {
+  return narrow((value + (Wide{1} << (bits - 1)) + (value >> 127)) >> bits);
+}
+
+// a * b / 2^bits to the nearest.
+constexpr std::int64_t multiply_shift(std::int64_t a, std::int64_t b, int bits) {
+  return shift_rounded(wide_product(a, b), bits);
+}
+
+// numerator / divisor rounded down. Neither is negative, and the quotient fits 63 bits.
+constexpr std::int64_t divide_down(Wide numerator, std::int64_t divisor) {
+  assert(numerator >= 0 && divisor > 0 && (numerator >> 63) < divisor);
+#if defined(__x86_64__) && defined(__GNUC__)
+  // Compilers call a general routine here, as they cannot know that the quotient fits.
+  if (!std::is_constant_evaluated()) {
+    auto low = static_cast<std::uint64_t>(numerator);
+    auto high = static_cast<std::uint64_t>(numerator >> 64);
+    asm volatile("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");
+    return static_cast<std::int64_t>(low);
+  }
+#endif
+  return static_cast<std::int64_t>(numerator / divisor);
+}
+
+// numerator / divisor to the nearest, halves away from zero. The divisor is positive and the quotient fits.
+constexpr std::int64_t divide_rounded(Wide numerator, std::int64_t divisor) {
+  const auto sign = static_cast<std::int64_t>(numerator >> 127);
+  const Wide size = (numerator ^ sign) - sign;
+  return (divide_down(size + divisor / 2, divisor) ^ sign) - sign;
+}
+
+// a * b / divisor to the nearest.
+constexpr std::int64_t multiply_divide(std::int64_t a, std::int64_t b, std::int64_t divisor) {
+  return divide_rounded(wide_product(a, b), divisor);
+}
+
+// The square root rounded down, of a value from 0 to 2^126 - 2^66. Floating point supplies only the first
+// guess; the loops reach the one right answer from any guess.
+inline std::int64_t square_root(Wide value) {
+  const auto high = static_cast<std::int64_t>(value >> 63);
+  const auto low = static_cast<std::int64_t>(value & INT64_MAX);
+  auto root =
+      static_cast<std::int64_t>(std::sqrt(static_cast<double>(high) * 0x1p63 + static_cast<double>(low)));
+  if (root >> 52 != 0) root += (divide_down(value, root) - root) / 2;
+  while (wide_product(root, root) > value) --root;
+  while (wide_product(root + 1, root + 1) <= value) ++root;
+  return root;
+}
+
+}  // namespace carom

@@ -1,0 +1,1 @@
+#include "carom/fixed.hpp"

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Formatters, linters and type checkers over every tracked file. --fix reformats instead.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+mapfile -t native < <(git ls-files '*.cpp' '*.hpp' '*.c' '*.h')
+if [[ ${1:-} == --fix ]]; then
+  exec clang-format-19 -i "${native[@]}"
+fi
+
+clang-format-19 --dry-run --Werror "${native[@]}"
+git ls-files '*.sh' dev .ci/run | xargs shellcheck --external-sources
+git ls-files '*.py' '*.pyi' | xargs --no-run-if-empty flake8 --max-line-length 110
+
+# clang-tidy reads the sanitizer build's unity files, so that each target's headers are parsed once.
+cmake --preset sanitize --log-level=WARNING -DCAROM_BUILD_TESTS=ON
+cmake --build --preset sanitize --parallel "$(getconf _NPROCESSORS_ONLN)"
+run-clang-tidy-19 -quiet -p build/sanitize -extra-arg=-fno-sanitize=all '^(?!.*\.capnp\.c\+\+$)'
+echo "Lint passed."

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# carom_add_test(name SOURCES ... LIBRARIES ... [LABELS long]) makes one GoogleTest program and one CTest
+# entry. Properties get a fixed seed here; run the program by hand for a fresh one. The sanitizer run
+# skips the label "long".
+function(carom_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name} PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Test code spends far longer in the optimiser than it saves when run.
+  target_compile_options(${name} PRIVATE -O0)
+  carom_set_warnings(${name})
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" LABELS "${arg_LABELS}" TIMEOUT 600)
+endfunction()
+
+add_subdirectory(law)
+add_subdirectory(kernel)
+add_subdirectory(replay)
+add_subdirectory(match)
+add_subdirectory(service)
+add_subdirectory(bindings)
