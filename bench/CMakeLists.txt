@@ -1,0 +1,28 @@
+add_library(carom_bench_scenes STATIC scenes/bench_scenes.cpp)
+target_include_directories(carom_bench_scenes PUBLIC scenes)
+target_link_libraries(carom_bench_scenes PUBLIC carom::kernel)
+carom_set_warnings(carom_bench_scenes)
+
+find_package(fmt REQUIRED)
+
+# Each suite is a file that registers itself: see harness.hpp. Suites run in the order listed.
+add_executable(carom_bench
+  harness.cpp
+  main.cpp
+
+)
+target_include_directories(carom_bench PRIVATE .)
+target_link_libraries(carom_bench PRIVATE
+  carom_bench_scenes
+  fmt::fmt
+)
+target_compile_definitions(carom_bench PRIVATE
+  CAROM_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, $<CONFIG>"
+  CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+)
+carom_set_warnings(carom_bench)
+# Reading the options is not what is measured, and CLI11 is slow to optimise.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+
+add_test(NAME bench_tiny COMMAND carom_bench --tiny)
+set_tests_properties(bench_tiny PROPERTIES TIMEOUT 600)
