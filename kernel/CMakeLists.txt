@@ -1,5 +1,6 @@
 carom_add_library(kernel
   src/numbers/fixed.cpp
+  src/numbers/trig.cpp
   src/numbers/total.cpp
   src/names.cpp
   src/validate.cpp

@@ -2,6 +2,7 @@
 // about zero, so that a mirrored scene gives a mirrored result.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cassert>
 #include <cmath>
@@ -16,6 +17,10 @@ constexpr Wide wide_product(std::int64_t a, std::int64_t b) { return Wide{a} * b
 
 constexpr std::int64_t magnitude(std::int64_t value) { return value < 0 ? -value : value; }
 constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
+
+// -1, 0 or 1.
+constexpr std::int64_t sign(std::int64_t value) { return std::int64_t{value > 0} - std::int64_t{value < 0}; }
+constexpr std::int64_t sign(Wide value) { return std::int64_t{value > 0} - std::int64_t{value < 0}; }
 
 // The value, which the caller knows to fit.
 constexpr std::int64_t narrow(Wide value) {
@@ -33,6 +38,11 @@ constexpr int bit_width(Wide value) {
 // value / 2^bits to the nearest, halves away from zero. bits is from 1 to 126.
 constexpr std::int64_t shift_rounded(Wide value, int bits) {
   return narrow((value + (Wide{1} << (bits - 1)) + (value >> 127)) >> bits);
+}
+
+// The same in 64 bits, for a value with room for the half. bits is from 1 to 62.
+constexpr std::int64_t shift_rounded(std::int64_t value, int bits) {
+  return (value + (std::int64_t{1} << (bits - 1)) + (value >> 63)) >> bits;
 }
 
 // a * b / 2^bits to the nearest.
@@ -67,14 +77,14 @@ constexpr std::int64_t multiply_divide(std::int64_t a, std::int64_t b, std::int6
   return divide_rounded(wide_product(a, b), divisor);
 }
 
-// The square root rounded down, of a value from 0 to 2^126 - 2^66. Floating point supplies only the first
-// guess; the loops reach the one right answer from any guess.
+// The square root rounded down, of a value from 0 to below (2^63 - 1)^2. Floating point supplies only the
+// first guess; the loops reach the one right answer from any guess.
 inline std::int64_t square_root(Wide value) {
   const auto high = static_cast<std::int64_t>(value >> 63);
   const auto low = static_cast<std::int64_t>(value & INT64_MAX);
-  auto root =
-      static_cast<std::int64_t>(std::sqrt(static_cast<double>(high) * 0x1p63 + static_cast<double>(low)));
-  if (root >> 52 != 0) root += (divide_down(value, root) - root) / 2;
+  const double guess = std::sqrt(static_cast<double>(high) * 0x1p63 + static_cast<double>(low));
+  auto root = static_cast<std::int64_t>(std::min(guess, 0x1p63 - 1024));
+  if (root >> 52 != 0) root += divide_rounded(value - wide_product(root, root), root) / 2;
   while (wide_product(root, root) > value) --root;
   while (wide_product(root + 1, root + 1) <= value) ++root;
   return root;
