@@ -9,6 +9,12 @@ find_package(fmt REQUIRED)
 add_executable(carom_bench
   harness.cpp
   main.cpp
+  race.cpp
+  engines/carom_engine.cpp
+  engines/chipmunk_engine.cpp
+  physics_suite.cpp
+  scaling_suite.cpp
+  awkward_suite.cpp
 
 )
 target_include_directories(carom_bench PRIVATE .)
@@ -23,6 +29,15 @@ target_compile_definitions(carom_bench PRIVATE
 carom_set_warnings(carom_bench)
 # Reading the options is not what is measured, and CLI11 is slow to optimise.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+
+find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+target_link_libraries(carom_bench PRIVATE ${CHIPMUNK_LIBRARY})
+find_package(box2d 3.2 QUIET)
+target_compile_definitions(carom_bench PRIVATE CAROM_HAS_BOX2D=$<IF:$<BOOL:${box2d_FOUND}>,true,false>)
+if(box2d_FOUND)
+  target_sources(carom_bench PRIVATE engines/box2d_engine.cpp)
+  target_link_libraries(carom_bench PRIVATE box2d::box2d)
+endif()
 
 add_test(NAME bench_tiny COMMAND carom_bench --tiny)
 set_tests_properties(bench_tiny PROPERTIES TIMEOUT 600)
