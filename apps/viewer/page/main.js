@@ -9,19 +9,16 @@ const viewer = new Viewer();
 bindKeys(viewer);
 bindPointer(viewer);
 
-for (const [id, onclick] of Object.entries({
-  "play": () => viewer.togglePlay(),
-  "step": () => viewer.jump({do: "step", ticks: 1}),
-  "step-back": () => viewer.jump({do: "step", ticks: -1}),
-  "next-event": () => viewer.jump({do: "find", forward: true}),
-  "previous-event": () => viewer.jump({do: "find", forward: false}),
-  "rerack": () => viewer.adjust({do: "rerack"}),
-  "save": () => viewer.adjust({do: "save"}),
-  "gravity": () => viewer.adjust({do: "gravity", on: input("gravity").checked}),
-  "heavy": () => viewer.adjust({do: "heavy", on: input("heavy").checked}),
-  "fit": () => void (viewer.stage.camera.fitted = true),
-})) element(id).onclick = onclick;
-
+element("play").onclick = () => viewer.togglePlay();
+element("step").onclick = () => viewer.jump({do: "step", ticks: 1});
+element("step-back").onclick = () => viewer.jump({do: "step", ticks: -1});
+element("next-event").onclick = () => viewer.jump({do: "find", forward: true});
+element("previous-event").onclick = () => viewer.jump({do: "find", forward: false});
+element("rerack").onclick = () => viewer.adjust({do: "rerack"});
+element("save").onclick = () => viewer.adjust({do: "save"});
+element("gravity").onclick = () => viewer.adjust({do: "gravity", on: input("gravity").checked});
+element("heavy").onclick = () => viewer.adjust({do: "heavy", on: input("heavy").checked});
+element("fit").onclick = () => (viewer.stage.camera.fitted = true);
 input("restitution").oninput = () => viewer.adjust({do: "restitution", value: input("restitution").valueAsNumber});
 input("timeline").oninput = () => viewer.jump({do: "seek", tick: input("timeline").valueAsNumber});
 

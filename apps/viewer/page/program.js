@@ -7,7 +7,7 @@
  * @typedef {{do: string} & Record<string, unknown>} Action
  * @typedef {{seconds: number, picked: number | null, aim: Aim | null, actions: Action[]}} Request
  *
- * @typedef {{kind: string, points: Point[], radius: number, closed: boolean, fill?: string, stroke?: string}} Shape
+ * @typedef {{points: Point[], radius: number, closed: boolean, fill?: string, stroke?: string}} Shape
  * @typedef {{colour: string, label: string, striped: boolean}} Look
  * @typedef {[tick: number, momentum: number, energy: number, impacts: number, overlap: number]} Sample
  * @typedef {Record<string, string>} Facts

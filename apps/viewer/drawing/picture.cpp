@@ -1,0 +1,170 @@
+#include "drawing/picture.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace carom::viewer {
+namespace {
+
+constexpr std::string_view wall_colour = "#8fa3bf";
+
+Point polar(double radius, double angle) { return {radius * std::cos(angle), radius * std::sin(angle)}; }
+
+std::vector<Point> to_points(const std::vector<Vec>& vectors) {
+  std::vector<Point> points(vectors.size());
+  std::ranges::transform(vectors, points.begin(), to_point);
+  return points;
+}
+
+Shape round_shape(Vec centre, double radius, std::string_view fill, std::string_view stroke = {}) {
+  return {.points = {to_point(centre)}, .radius = radius, .fill = fill, .stroke = stroke};
+}
+
+// The box grown by `margin`, with corners of the given radius.
+Shape slab(const Bounds& box, double margin, double corner, std::string_view fill) {
+  const Point inset{corner - margin, corner - margin};
+  const Point low = box.low + inset;
+  const Point high = box.high - inset;
+  return {.points = {low, {high.x, low.y}, high, {low.x, high.y}}, .radius = corner, .closed = true, .fill = fill};
+}
+
+std::vector<Point> arc_points(const ArcDef& arc) {
+  constexpr double turn = 2 * std::numbers::pi;
+  constexpr double step_max = turn / 360;
+  const double start = arc.start_angle.to_double();
+  double sweep = std::fmod(arc.end_angle.to_double() - start, turn);
+  if (sweep <= 0) sweep += turn;
+  const int steps = static_cast<int>(std::ceil(sweep / step_max));
+  std::vector<Point> points;
+  for (int step = 0; step <= steps; ++step) {
+    points.push_back(to_point(arc.position) + polar(arc.radius.to_double(), start + sweep * step / steps));
+  }
+  return points;
+}
+
+// Rails, cushions and cloth around a closed wall, in proportion to the pockets.
+std::vector<Shape> billiard_table(const WorldDef& layout) {
+  const std::vector<Point> cushions = to_points(layout.walls.front().points);
+  Bounds box;
+  for (const Point point : cushions) box.add(point);
+  const double unit = layout.pockets.empty()
+                          ? box.extent() / 50
+                          : std::min(box.extent() / 20, layout.pockets.front().radius.to_double());
+  const double cushion = layout.pockets.empty() ? 0.7 * unit : -0.85 * unit;
+  std::vector<Shape> shapes = {
+      slab(box, cushion + 1.56 * unit, 1.3 * unit, "#2a1910"),
+      slab(box, cushion + 1.45 * unit, 1.2 * unit, "#5a3823"),
+      slab(box, cushion + 0.1 * unit, 0.2 * unit, "#3d2416"),
+      slab(box, cushion, 0.1 * unit, "#0f5a41"),
+  };
+  for (const PocketDef& pocket : layout.pockets) {
+    shapes.push_back(round_shape(pocket.position, 1.22 * pocket.radius.to_double(), "#1b1512"));
+  }
+  shapes.push_back({.points = cushions, .closed = true, .fill = "#177a58", .stroke = "#0a4230"});
+  return shapes;
+}
+
+}  // namespace
+
+void Bounds::add(Point centre, double radius) {
+  low = {std::min(low.x, centre.x - radius), std::min(low.y, centre.y - radius)};
+  high = {std::max(high.x, centre.x + radius), std::max(high.y, centre.y + radius)};
+}
+
+std::vector<Shape> scenery(const WorldDef& layout) {
+  const bool enclosed = !layout.walls.empty() && layout.walls.front().closed;
+  const bool billiards = enclosed && (layout.cloth || (layout.deceleration > 0_fx && !layout.pockets.empty()));
+  std::vector<Shape> shapes = billiards ? billiard_table(layout) : std::vector<Shape>{};
+  if (enclosed && !billiards) {
+    shapes.push_back({.points = to_points(layout.walls.front().points), .closed = true, .fill = "#141c28"});
+  }
+  for (const SensorDef& sensor : layout.sensors) {
+    const bool polygon = sensor.points.size() > 2;
+    shapes.push_back({to_points(sensor.points), sensor.radius.to_double(), polygon, "#1c3a3a", "#3f8f80"});
+  }
+  for (const PocketDef& pocket : layout.pockets) {
+    shapes.push_back(round_shape(pocket.position, pocket.radius.to_double(), "#06080b"));
+  }
+  for (const WallDef& wall : std::span{layout.walls}.subspan(billiards ? 1 : 0)) {
+    shapes.push_back({.points = to_points(wall.points), .closed = wall.closed, .stroke = wall_colour});
+  }
+  for (const ArcDef& arc : layout.arcs) shapes.push_back({.points = arc_points(arc), .stroke = wall_colour});
+  for (const BumperDef& bumper : layout.bumpers) {
+    const double radius = bumper.radius.to_double();
+    shapes.push_back(bumper.kick_speed ? round_shape(bumper.position, radius, "#5c2440", "#ff6b9d")
+                                       : round_shape(bumper.position, radius, "#33415a", wall_colour));
+  }
+  return shapes;
+}
+
+std::vector<Shape> machinery(const World& world) {
+  std::vector<Shape> shapes;
+  for (const PaddleDef& paddle : world.layout().paddles) {
+    const Point across = polar(1, paddle.angle.to_double());
+    const auto place = [&](Vec offset) {
+      return to_point(paddle.position) + across * offset.x.to_double() +
+             perpendicular(across) * offset.y.to_double();
+    };
+    shapes.push_back({.points = {place(paddle.from)}, .radius = paddle.radius.to_double(), .fill = "#f5b83d"});
+    if (paddle.to != paddle.from) shapes.back().points.push_back(place(paddle.to));
+  }
+  for (const auto& [id, link] : world.links()) {
+    const DiskState disk = *world.disk(link.disk);
+    const DiskState other = link.other ? *world.disk(*link.other) : DiskState{.position = link.anchor};
+    if (!disk.in_play || !other.in_play) continue;
+    shapes.push_back({.points = {to_point(disk.position), to_point(other.position)}, .stroke = "#5d6d85"});
+  }
+  return shapes;
+}
+
+Bounds bounds_of(const World& world) {
+  WorldDef solid = world.layout();
+  // Away from a billiard table, a pocket may be far larger than the field that it lies behind.
+  if (!solid.cloth) solid.pockets.clear();
+  Bounds bounds;
+  for (const std::vector<Shape>& shapes : {scenery(solid), machinery(world)}) {
+    for (const Shape& shape : shapes) {
+      for (const Point point : shape.points) bounds.add(point, shape.radius);
+    }
+  }
+  // With no walls, the disks are given a second's room to move.
+  const double seconds = solid.walls.empty() && solid.arcs.empty() ? 1 : 0;
+  for (const DiskState& disk : world.disks()) {
+    const double radius = disk.radius.to_double();
+    bounds.add(to_point(disk.position), radius);
+    bounds.add(to_point(disk.position) + to_point(disk.velocity) * seconds, radius * (1 + 3 * seconds));
+  }
+  if (bounds.empty()) bounds.add({}, 1);
+  bounds.add((bounds.low + bounds.high) / 2.0, std::max(bounds.extent() / 20, 1e-3));
+  return bounds;
+}
+
+std::optional<Look> look_of(std::string_view name) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 12> colours = {{
+      // The first eight are those of pool balls 1 to 8.
+      {"yellow", "#f5c02c"},
+      {"blue", "#2563d4"},
+      {"red", "#dc3330"},
+      {"purple", "#7443b6"},
+      {"orange", "#f27d20"},
+      {"green", "#19a35a"},
+      {"brown", "#8f3f26"},
+      {"black", "#17191e"},
+      {"pink", "#f58fb0"},
+      {"white", "#f4f1e8"},
+      {"cue", "#f4f1e8"},
+      {"ball", "#f4f1e8"},
+  }};
+  for (const auto& [word, colour] : colours) {
+    if (name.starts_with(word)) return Look{.colour = colour};
+  }
+  for (std::size_t number = 1; number <= 15; ++number) {
+    if (name == std::to_string(number)) return Look{colours[(number - 1) % 8].second, std::string{name}, number > 8};
+  }
+  return std::nullopt;
+}
+
+}  // namespace carom::viewer
