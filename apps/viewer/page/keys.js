@@ -39,9 +39,9 @@ function bindings(viewer) {
     {keys: ["r", "g", "h"], does: "Re-rack, gravity, heavy cue ball", modes: "scene",
       press: click("rerack", "gravity", "heavy")},
     {keys: ["z", "m"], does: "Flippers", modes: "scene",
-      hold: ([left, right]) => viewer.actions.push({do: "flip", left, right})},
+      hold: ([left, right]) => viewer.actions.push({do: "flip", point: [+left, +right]})},
     {keys: [...ARROWS, "x"], does: "Run and kick", modes: "football", hold: ([left, right, down, up, kick]) =>
-      viewer.actions.push({do: "steer", direction: [+right - +left, (+down - +up) * camera.flip], kick})},
+      viewer.actions.push({do: "steer", point: [+right - +left, (+down - +up) * camera.flip], on: kick})},
     {keys: [" "], does: "Play or pause", modes: timed, press: click("play")},
     {keys: ["."], does: "Step", modes: "scene", press: click("step")},
     {keys: [",", ".", ...ARROWS.slice(0, 2)], does: "Step; by 10 with Shift and an arrow", modes: "replay",
@@ -49,7 +49,7 @@ function bindings(viewer) {
     {keys: ["[", "]"], does: "Previous or next event, of the picked disk if any", modes: "replay",
       press: click("previous-event", "next-event")},
     {keys: ["Home", "End"], does: "First or last tick", modes: "replay",
-      press: (which) => viewer.jump({do: "seek", tick: viewer.setup?.ticks?.[which]})},
+      press: (which) => viewer.jump({do: "seek", ticks: viewer.setup?.ticks?.[which]})},
     {keys: ["<", ">"], does: "Slower or faster", modes: timed, press: (which) => {
       const speed = /** @type {HTMLSelectElement} */ (element("speed"));
       speed.value = speed.options[speed.selectedIndex + sign(which)]?.value ?? speed.value;

@@ -12,15 +12,15 @@ bindPointer(viewer);
 element("play").onclick = () => viewer.togglePlay();
 element("step").onclick = () => viewer.jump({do: "step", ticks: 1});
 element("step-back").onclick = () => viewer.jump({do: "step", ticks: -1});
-element("next-event").onclick = () => viewer.jump({do: "find", forward: true});
-element("previous-event").onclick = () => viewer.jump({do: "find", forward: false});
+element("next-event").onclick = () => viewer.jump({do: "find", on: true});
+element("previous-event").onclick = () => viewer.jump({do: "find", on: false});
 element("rerack").onclick = () => viewer.adjust({do: "rerack"});
 element("save").onclick = () => viewer.adjust({do: "save"});
 element("gravity").onclick = () => viewer.adjust({do: "gravity", on: input("gravity").checked});
 element("heavy").onclick = () => viewer.adjust({do: "heavy", on: input("heavy").checked});
 element("fit").onclick = () => (viewer.stage.camera.fitted = true);
 input("restitution").oninput = () => viewer.adjust({do: "restitution", value: input("restitution").valueAsNumber});
-input("timeline").oninput = () => viewer.jump({do: "seek", tick: input("timeline").valueAsNumber});
+input("timeline").oninput = () => viewer.jump({do: "seek", ticks: input("timeline").valueAsNumber});
 
 connect(
   () => viewer.nextRequest(),

@@ -34,7 +34,7 @@ export function bindPointer(viewer) {
   canvas.onpointerup = (event) => {
     if (cue.chargeBegan !== null) viewer.shoot();
     if (drag && drag.travelled <= CLICK_PIXELS && viewer.frame) {
-      if (viewer.frame.in_hand) viewer.adjust({do: "place", position: camera.toWorld(pixelOf(event))});
+      if (viewer.frame.in_hand) viewer.adjust({do: "place", point: camera.toWorld(pixelOf(event))});
       else viewer.picked = stage.diskAt(viewer.frame, pixelOf(event));
     }
     drag = null;

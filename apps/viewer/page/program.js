@@ -1,5 +1,5 @@
 // The page's link to `carom view`. The page sends one request per animation frame and gets one frame back, so
-// neither side can run ahead of the other. frame.hpp and session.hpp describe the same messages.
+// neither side can run ahead of the other. request.hpp and frame.hpp describe the same messages.
 
 /**
  * @typedef {[number, number]} Point
@@ -33,7 +33,7 @@
  * @property {Shape[]} machinery Paddles and links.
  * @property {[number, number, number, number][]} contacts Where, and the normal.
  * @property {{disk: number, points: Point[]}[]} [paths] Where the aim would send each disk.
- * @property {{disk: number, position: Point}} [first_hit] Where the aimed disk would first strike something.
+ * @property {Point} [first_hit] Where the aimed disk would first strike something.
  * @property {number} [cue] The disk that can be shot now.
  * @property {boolean} [in_hand] Whether it can be placed too.
  * @property {number} [own] The disk that this player steers.
@@ -74,7 +74,7 @@ function decode(message) {
  */
 export function connect(nextRequest, show, closed) {
   const socket = new WebSocket(new URL("frames", location.href.replace(/^http/, "ws")));
-  const ask = () => socket.send(JSON.stringify(nextRequest()));
+  const ask = () => socket.send(new TextEncoder().encode(JSON.stringify(nextRequest())));
   socket.binaryType = "arraybuffer";
   socket.onopen = ask;
   socket.onclose = closed;

@@ -149,8 +149,8 @@ export class Stage {
     }
     this.context.globalAlpha = 1;
     this.context.setLineDash([]);
-    const aimed = findDisk(disks, hit?.disk);
-    if (hit && aimed) this.ring([hit.disk, ...hit.position, 0, 0, aimed[RADIUS]], "#ffffffc0", 0);
+    const aimed = findDisk(disks, cue);
+    if (hit && aimed) this.ring([0, ...hit, 0, 0, aimed[RADIUS]], "#ffffffc0", 0);
   }
 
   /** The stick, drawn back as far as the shot is charged. @param {Float64Array | null} ball @param {Aim} aim */

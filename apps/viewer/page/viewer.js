@@ -49,7 +49,7 @@ export class Viewer {
 
   togglePlay() {
     const ticks = this.setup?.ticks;
-    if (ticks && this.frame?.sample[0] === ticks[1]) this.jump({do: "seek", tick: ticks[0]});
+    if (ticks && this.frame?.sample[0] === ticks[1]) this.jump({do: "seek", ticks: ticks[0]});
     this.playing = !this.playing;
   }
 
