@@ -2,6 +2,7 @@ carom_add_library(kernel
   src/numbers/fixed.cpp
   src/numbers/trig.cpp
   src/numbers/total.cpp
+  src/collide.cpp
   src/names.cpp
   src/validate.cpp
 

@@ -25,10 +25,6 @@ inline Raw stretched(Raw d) {
   return {d.x << spare_bits, d.y << spare_bits};
 }
 
-inline Impulse momentum_of(Raw velocity, std::int64_t mass) {
-  return {wide_product(velocity.x, mass), wide_product(velocity.y, mass)};
-}
-
 // Whether the closing speed is above the law's own rounding, which is 4 to 6 units. Never true just after a
 // bounce with the same d.
 inline bool approaching(Raw d, Raw u) { return closes_faster_than(closing_noise, d, u); }
@@ -50,8 +46,9 @@ inline Impulse bounce_off(Mover& a, Raw d, Raw surface, std::int64_t restitution
 
 // Adds exactly this momentum, and leaves the carry alone.
 inline void give(Mover& a, Impulse impulse) {
-  absorb(a.velocity.x, a.remainder.x, a.mass, impulse.x);
-  absorb(a.velocity.y, a.remainder.y, a.mass, impulse.y);
+  const Absorbed<std::int64_t> absorbed = absorb(a, impulse);
+  a.velocity += absorbed.change;
+  a.remainder = absorbed.remainder;
 }
 
 // The parts of a push that a and b take, by inverse mass. The first less the second is the push, exactly.

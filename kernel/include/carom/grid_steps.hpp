@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "carom/law.hpp"
@@ -54,6 +55,12 @@ struct BasicMover {
   ProductOf<Integer> carry;   // Twice the energy that rounding has added and not yet taken back.
 };
 
+template <class Integer = std::int64_t>
+inline Vector<ProductOf<Integer>> momentum_of(const Vector<Integer>& velocity,
+                                              const std::type_identity_t<Integer>& mass) {
+  return {wide_product(velocity.x, mass), wide_product(velocity.y, mass)};
+}
+
 template <class Integer>
 inline Integer taxicab(const Vector<Integer>& vector) {
   return magnitude(vector.x) + magnitude(vector.y);
@@ -64,55 +71,44 @@ inline bool closes_faster_than(std::int64_t speed, const Vector<Integer>& d, con
   return Rounded<Integer>::inner(u, d) + wide_product(taxicab(d), Integer{speed}) < 0;
 }
 
-// Adds momentum along one axis: the velocity takes the nearest value and the remainder the rest.
+// Whole units of velocity, and the remainder that goes with them.
 template <class Integer>
-inline void absorb(Integer& velocity, Integer& remainder, const Integer& mass,
-                   const ProductOf<Integer>& impulse) {
-  const ProductOf<Integer> total = impulse + remainder;
-  const Integer change = divide_rounded(total, mass);
-  velocity = velocity + change;
-  remainder = narrow(total - wide_product(change, mass));
+struct Absorbed {
+  Vector<Integer> change;
+  Vector<Integer> remainder;
+};
+
+// What an impulse does to a disk: the velocity takes the nearest value and the remainder the rest.
+template <class Integer>
+inline Absorbed<Integer> absorb(const BasicMover<Integer>& disk, const Vector<ProductOf<Integer>>& impulse) {
+  const auto x = divide_with_rest(impulse.x + disk.remainder.x, disk.mass);
+  const auto y = divide_with_rest(impulse.y + disk.remainder.y, disk.mass);
+  return {{x.first, y.first}, {x.second, y.second}};
 }
 
-// Drops the guard bits: up for a lean of 1, down for -1 and to the nearest for 0. Going by way of eighths
-// swallows the error in the guard bits, so a whole number comes out exactly, whatever the lean.
+// Twice the energy that a change of velocity adds to a disk, seen from a body whose own velocities before and
+// after sum to `frame`. A loss far too large to be rounding is understated, so that it fits.
 template <class Integer>
-inline Integer round_leaning(const Integer& guarded, const Integer& lean) {
-  const Integer eighths = shift_rounded(guarded, guard_bits - 3);
-  return shift_rounded(eighths * 2 + lean * 7, 4);
-}
-
-// Changes the lighter disk's velocity by whole units, and takes that momentum from the other.
-template <class Integer>
-inline void exchange(BasicMover<Integer>& light, BasicMover<Integer>& heavy, const Vector<Integer>& change) {
-  light.velocity += change;
-  if (light.mass == heavy.mass) {
-    heavy.velocity -= change;
-    return;
-  }
-  absorb(heavy.velocity.x, heavy.remainder.x, heavy.mass, wide_product(-change.x, light.mass));
-  absorb(heavy.velocity.y, heavy.remainder.y, heavy.mass, wide_product(-change.y, light.mass));
-}
-
-// Twice the energy that a disk gained, seen from a body whose velocities before and after sum to `frame`.
-// A loss too large to be rounding is understated, so that it fits.
-template <class Integer>
-inline ProductOf<Integer> energy_gain(const BasicMover<Integer>& before, const Vector<Integer>& change,
+inline ProductOf<Integer> energy_gain(const BasicMover<Integer>& disk, const Vector<Integer>& change,
                                       const Vector<Integer>& frame) {
-  using Product = ProductOf<Integer>;
-  const Product per_mass = Rounded<Integer>::inner(change, before.velocity * Integer{2} + change - frame);
-  const Product least = -(Product{1} << 62);
-  return wide_product(narrow(per_mass < least ? least : per_mass), before.mass) +
-         Rounded<Integer>::inner(change, before.remainder) * 2;
+  const Integer per_mass =
+      saturate(Rounded<Integer>::inner(change, disk.velocity + disk.velocity + change - frame));
+  return wide_product(per_mass, disk.mass) + Rounded<Integer>::inner(change, disk.remainder + disk.remainder);
 }
 
-// The two bodies of an impact. trial() gives twice the energy that a change in the first one's velocity adds.
+// A candidate outcome of an impact.
+template <class Integer>
+struct Trial {
+  Vector<Integer> change;   // In the first body's velocity.
+  ProductOf<Integer> gain;  // Twice the energy that it adds.
+  Absorbed<Integer> other;  // What it does to the second body.
+};
+
+// The two bodies of an impact. The lighter changes by whole units, and the heavier keeps the remainder.
 template <class Integer>
 struct DiskPair {
   BasicMover<Integer>& light;
   BasicMover<Integer>& heavy;
-  BasicMover<Integer> light_before = light;
-  BasicMover<Integer> heavy_before = heavy;
 
   [[nodiscard]] const Integer& mass() const { return light.mass; }
   [[nodiscard]] Vector<Integer> relative_velocity() const { return light.velocity - heavy.velocity; }
@@ -120,16 +116,20 @@ struct DiskPair {
   [[nodiscard]] Vector<Integer> share_of(const Vector<Integer>& rebound) const {
     return law::split<Rounded<Integer>>(rebound, light.mass, heavy.mass).first;
   }
-  ProductOf<Integer> trial(const Vector<Integer>& change) {
-    light = light_before;
-    heavy = heavy_before;
-    exchange(light, heavy, change);
-    return energy_gain(light_before, change, heavy_before.velocity + heavy.velocity) +
-           Rounded<Integer>::inner(heavy.velocity - heavy_before.velocity,
-                                   heavy_before.remainder + heavy.remainder);
+  [[nodiscard, gnu::always_inline]] Trial<Integer> trial(const Vector<Integer>& change) const {
+    const Absorbed<Integer> other = light.mass == heavy.mass
+                                        ? Absorbed<Integer>{-change, heavy.remainder}
+                                        : absorb(heavy, momentum_of(-change, light.mass));
+    return {change,
+            energy_gain(light, change, heavy.velocity + heavy.velocity + other.change) +
+                Rounded<Integer>::inner(other.change, heavy.remainder + other.remainder),
+            other};
   }
-  void set_carry(const ProductOf<Integer>& carry) {
-    light.carry = carry / 2;
+  void commit(const Trial<Integer>& trial, const ProductOf<Integer>& carry) const {
+    light.velocity += trial.change;
+    heavy.velocity += trial.other.change;
+    heavy.remainder = trial.other.remainder;
+    light.carry = carry >> 1;
     heavy.carry = carry - light.carry;
   }
 };
@@ -139,23 +139,47 @@ template <class Integer>
 struct DiskAndSurface {
   BasicMover<Integer>& disk;
   Vector<Integer> surface;
-  BasicMover<Integer> before = disk;
 
   [[nodiscard]] const Integer& mass() const { return disk.mass; }
   [[nodiscard]] Vector<Integer> relative_velocity() const { return disk.velocity - surface; }
   [[nodiscard]] ProductOf<Integer> carry() const { return disk.carry; }
   [[nodiscard]] Vector<Integer> share_of(const Vector<Integer>& rebound) const { return rebound; }
-  ProductOf<Integer> trial(const Vector<Integer>& change) {
-    disk.velocity = before.velocity + change;
-    return energy_gain(before, change, surface + surface);
+  [[nodiscard, gnu::always_inline]] Trial<Integer> trial(const Vector<Integer>& change) const {
+    return {change, energy_gain(disk, change, surface + surface), {}};
   }
-  void set_carry(const ProductOf<Integer>& carry) { disk.carry = carry; }
+  void commit(const Trial<Integer>& trial, const ProductOf<Integer>& carry) const {
+    disk.velocity += trial.change;
+    disk.carry = carry;
+  }
 };
+
+// The law's answer, still with its guard bits.
+template <class Integer>
+struct Proposal {
+  Vector<Integer> rebound;  // The change in relative velocity.
+  Vector<Integer> change;   // The first body's share of it.
+};
+
+template <class Integer, class Bodies>
+[[gnu::always_inline]] inline Proposal<Integer> propose(const Bodies& bodies, const Vector<Integer>& d,
+                                                        const Integer& restitution) {
+  const Vector<Integer> rebound = law::rebound<Rounded<Integer>>(
+      d, bodies.relative_velocity(), Rounded<Integer>::fraction(restitution, Integer{elastic}));
+  return {rebound, bodies.share_of(rebound)};
+}
 
 // The way to round one component so as to pay the carry back: more relative speed afterwards is more energy.
 template <class Integer>
 inline Integer lean_against(const Integer& carry_sign, const Integer& u, const Integer& rebound) {
-  return -carry_sign * sign(u * (1 << guard_bits) + rebound);
+  return -carry_sign * sign((u << guard_bits) + rebound);
+}
+
+// Drops the guard bits: up for a lean of 1, down for -1 and to the nearest for 0. Going by way of eighths
+// swallows the error in the guard bits, so a whole number comes out exactly, whatever the lean.
+template <class Integer>
+inline Integer round_leaning(const Integer& guarded, const Integer& lean) {
+  const Integer eighths = shift_rounded(guarded, guard_bits - 3);
+  return shift_rounded(eighths * 2 + lean * 7, 4);
 }
 
 // Leaning cannot outweigh every error, so an elastic bounce that would deepen an overdrawn carry is nudged.
@@ -180,28 +204,28 @@ inline Product carry_after_loss(const Product& carry, const Product& gain) {
   return carry + gain < least ? least : carry + gain;
 }
 
-// One whole bounce of a DiskPair or DiskAndSurface. Returns the change in the first body's velocity.
+// Rounds a proposal and applies it. Returns the change in the first body's velocity.
 template <class Integer, class Bodies>
-inline Vector<Integer> resolve(Bodies bodies, const Vector<Integer>& d, const Integer& restitution) {
+[[gnu::always_inline]] inline Vector<Integer> settle(const Bodies& bodies, const Vector<Integer>& d,
+                                                     const Proposal<Integer>& proposal, bool is_elastic) {
   const Vector<Integer> u = bodies.relative_velocity();
   const ProductOf<Integer> carry = bodies.carry();
-  const Vector<Integer> rebound =
-      law::rebound<Rounded<Integer>>(d, u, Rounded<Integer>::fraction(restitution, Integer{elastic}));
-  const Vector<Integer> guarded = bodies.share_of(rebound);
-  const Vector<Integer> lean{lean_against(sign(carry), u.x, rebound.x),
-                             lean_against(sign(carry), u.y, rebound.y)};
-  Vector<Integer> change{round_leaning(guarded.x, lean.x), round_leaning(guarded.y, lean.y)};
-  ProductOf<Integer> gain = bodies.trial(change);
-  if (restitution < elastic) {
-    bodies.set_carry(carry_after_loss(carry, gain));
-    return change;
+  const Vector<Integer> lean{lean_against(sign(carry), u.x, proposal.rebound.x),
+                             lean_against(sign(carry), u.y, proposal.rebound.y)};
+  Trial<Integer> trial =
+      bodies.trial({round_leaning(proposal.change.x, lean.x), round_leaning(proposal.change.y, lean.y)});
+  if (is_elastic && needs_nudge(carry, trial.gain, bodies.mass(), d, u)) [[unlikely]] {
+    trial = bodies.trial({nudged(trial.change.x, lean.x, d.x), nudged(trial.change.y, lean.y, d.y)});
   }
-  if (needs_nudge(carry, gain, bodies.mass(), d, u)) [[unlikely]] {
-    change = {nudged(change.x, lean.x, d.x), nudged(change.y, lean.y, d.y)};
-    gain = bodies.trial(change);
-  }
-  bodies.set_carry(carry + gain);
-  return change;
+  bodies.commit(trial, is_elastic ? carry + trial.gain : carry_after_loss(carry, trial.gain));
+  return trial.change;
+}
+
+// One whole bounce of a DiskPair or DiskAndSurface.
+template <class Integer, class Bodies>
+[[gnu::always_inline]] inline Vector<Integer> resolve(const Bodies& bodies, const Vector<Integer>& d,
+                                                      const Integer& restitution) {
+  return settle(bodies, d, propose(bodies, d, restitution), restitution == elastic);
 }
 
 }  // namespace carom::grid

@@ -7,6 +7,7 @@
 #include <cassert>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 namespace carom {
 
@@ -26,6 +27,12 @@ constexpr std::int64_t sign(Wide value) { return std::int64_t{value > 0} - std::
 constexpr std::int64_t narrow(Wide value) {
   assert(value >= INT64_MIN && value <= INT64_MAX);
   return static_cast<std::int64_t>(value);
+}
+
+// The value, stopped at ±2^62.
+constexpr std::int64_t saturate(Wide value) {
+  constexpr std::int64_t most = std::int64_t{1} << 62;
+  return narrow(std::clamp(value, Wide{-most}, Wide{most}));
 }
 
 // Bits needed for a value that is not negative.
@@ -70,6 +77,12 @@ constexpr std::int64_t divide_rounded(Wide numerator, std::int64_t divisor) {
   const auto sign = static_cast<std::int64_t>(numerator >> 127);
   const Wide size = (numerator ^ sign) - sign;
   return (divide_down(size + divisor / 2, divisor) ^ sign) - sign;
+}
+
+// That quotient, and what it leaves of the numerator: at most half the divisor, either way.
+constexpr std::pair<std::int64_t, std::int64_t> divide_with_rest(Wide numerator, std::int64_t divisor) {
+  const std::int64_t quotient = divide_rounded(numerator, divisor);
+  return {quotient, narrow(numerator - wide_product(quotient, divisor))};
 }
 
 // a * b / divisor to the nearest.

@@ -25,6 +25,13 @@ struct Ratio {
   Integer denominator;
 };
 
+// A coefficient with `excess` bits fewer. Rounding down lowers the curve, which can only bring its root
+// forward.
+template <class Product>
+inline auto fitted(const Product& coefficient, int excess) {
+  return excess > 0 ? narrow(coefficient >> excess) : narrow(coefficient) << -excess;
+}
+
 // A time no later than that at which a t^2 + 2 b t + c falls through zero. Each branch takes the form of the
 // root in which nothing cancels.
 template <class Integer>
@@ -51,12 +58,9 @@ inline Integer instant_of(const Ratio<Integer>& time, const Integer& limit) {
 // ticks, which is instants / tick_end. The answer is never late, and early only by rounding. Coefficients are
 // below 2^120 in size, c is not negative, and limit is at most tick_end.
 inline std::int64_t first_root(Wide a, Wide b, Wide c, std::int64_t limit) {
-  // Rounding the coefficients down lowers the curve, which can only bring the root forward.
-  const int excess = bit_width(magnitude(a) | magnitude(b) | c) - root_steps::coefficient_bits;
-  const auto fitted = [excess](Wide value) {
-    return excess > 0 ? narrow(value >> excess) : narrow(value) << -excess;
-  };
-  return root_steps::instant_of(root_steps::lower_bound(fitted(a), fitted(b), fitted(c)), limit);
+  using namespace root_steps;
+  const int excess = bit_width(magnitude(a) | magnitude(b) | c) - coefficient_bits;
+  return instant_of(lower_bound(fitted(a, excess), fitted(b, excess), fitted(c, excess)), limit);
 }
 
 }  // namespace carom

@@ -14,7 +14,7 @@ constexpr std::int64_t quarter_turn = 0x6487ed5110b4611a;  // pi / 2.
 constexpr std::int64_t turns_per_unit_high = 0x577f1123a4189dbe;
 constexpr std::int64_t turns_per_unit_low = 0x4eedaa41d1f34916;
 
-using Series = std::array<std::int64_t, 12>;
+using Series = std::array<std::int64_t, 16>;
 
 // The sizes of a series' coefficients, highest power first. next() gives term k from term k - 1.
 constexpr Series make_series(auto next) {
