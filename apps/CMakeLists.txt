@@ -1,0 +1,27 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt REQUIRED)
+
+# The frame of the program and its commands on files, which a game links to get them with its own code inside.
+carom_add_library(cli
+  cli/options.cpp
+  cli/program.cpp
+  cli/values.cpp
+
+  commands/replay_commands.cpp
+  commands/run.cpp
+)
+target_link_libraries(carom_cli PUBLIC carom::replay PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt)
+target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+
+add_executable(carom
+  main.cpp
+
+)
+target_link_libraries(carom PRIVATE
+  carom::cli
+
+  fmt::fmt
+)
+carom_set_warnings(carom)

@@ -1,0 +1,43 @@
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
+find_package(CapnProto CONFIG REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/schema)
+capnp_generate_cpp(schema_sources schema_headers schema/replay.capnp)
+set_source_files_properties(${schema_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+carom_add_library(replay
+  ${schema_sources}
+  src/files.cpp
+  src/json.cpp
+  src/text.cpp
+
+  src/game/game.cpp
+  src/game/packing.cpp
+
+  src/scene/document.cpp
+  src/scene/read.cpp
+  src/scene/scene.cpp
+  src/scene/scene_run.cpp
+  src/scene/write.cpp
+
+  src/format/chunk.cpp
+  src/format/flight_recorder.cpp
+  src/format/frame.cpp
+  src/format/messages.cpp
+  src/format/reader.cpp
+  src/format/words.cpp
+  src/format/writer.cpp
+
+  src/tools/player.cpp
+)
+target_include_directories(carom_replay PRIVATE src)
+target_include_directories(carom_replay SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(carom_replay
+  PUBLIC carom::kernel
+  PRIVATE Boost::json CapnProto::capnp fmt::fmt PkgConfig::xxhash PkgConfig::zstd Threads::Threads
+)

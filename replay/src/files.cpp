@@ -62,9 +62,10 @@ Result<OutputFile> OutputFile::create(const fs::path& path, Unfinished unfinishe
   State& state = *output.state_;
   std::error_code absent;
   const fs::file_status status = fs::status(path, absent);
-  const bool direct = fs::exists(status) && !fs::is_regular_file(status);
+  const bool direct = fs::exists(status) ? !fs::is_regular_file(status) : unfinished == Unfinished::keep;
   // Replace what a link points to, not the link.
-  state.partial = state.path = fs::is_regular_file(status) && fs::is_symlink(path) ? fs::canonical(path) : path;
+  state.partial = state.path =
+      fs::is_regular_file(status) && fs::is_symlink(path) ? fs::canonical(path) : path;
 
   if (direct) state.file.reset(std::fopen(path.string().c_str(), "wb"));
   // An earlier run's partial file may be all that is left of that run.

@@ -26,6 +26,7 @@ Result<> write_file(const std::filesystem::path& path, std::string_view content)
 class OutputFile {
  public:
   // What becomes of the partial file without a commit(): a recording is worth keeping, a copy is not.
+  // One that is to be kept takes its final name from the start, if that name is free.
   enum class Unfinished : std::uint8_t { remove, keep };
 
   static Result<OutputFile> create(const std::filesystem::path& path,

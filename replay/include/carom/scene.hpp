@@ -54,8 +54,8 @@ struct PropertyDef {
 
 struct CheckDef {
   std::vector<PropertyDef> properties;
-  std::vector<std::string> skip;       // Built-in properties that this scene is not meant to keep.
-  std::vector<DiskId> shot_disks;      // Those that random play shoots. All, if empty.
+  std::vector<std::string> skip;        // Built-in properties that this scene is not meant to keep.
+  std::vector<DiskId> shot_disks;       // Those that random play shoots. All, if empty.
   std::optional<Fixed> shot_speed_max;  // Suits the scene's size, if absent.
 
   bool operator==(const CheckDef&) const = default;
@@ -63,6 +63,9 @@ struct CheckDef {
     CAROM_FIELD(properties), CAROM_FIELD(skip), CAROM_FIELD(shot_disks), CAROM_FIELD(shot_speed_max);
   }
 };
+
+// The error's place is a path such as "properties[0].region".
+Result<> validate(const CheckDef& check);
 
 struct Scene {
   WorldDef world;
@@ -78,6 +81,8 @@ struct Scene {
 // that these return.
 Result<Scene> parse_scene(std::string_view text, std::string_view origin = "scene");
 Result<Scene> load_scene(const std::filesystem::path& path);
+// One command as a scene file gives it, without "tick".
+Result<Command> parse_command(std::string_view text, const DiskNames& names = {});
 
 // Text that parse_scene reads back as the same scene. Defaults are left out.
 std::string to_json(const Scene& scene);

@@ -1,0 +1,11 @@
+#include "carom/replay_commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace carom::cli;
+  Program program{"carom", "Deterministic 2D physics for disks, with replays and lockstep matches."};
+  const std::vector<carom::GameType> games;
+
+  add_replay_commands(program, games);
+
+  return program.run(argc, argv);
+}
