@@ -1,8 +1,7 @@
 // Reading the records that a match asks to have stored. None of it needs the game's code.
 #pragma once
 
-#include <functional>
-
+#include "carom/files.hpp"
 #include "carom/match/match.hpp"
 
 namespace carom {
@@ -13,7 +12,7 @@ Result<MatchSpec> logged_spec(std::span<const std::byte> first_record);
 // Turns a log into a replay, a record at a time, in constant memory. The seats' secrets stay out of it.
 class LogToReplay {
  public:
-  using Sink = std::function<Result<>(std::span<const std::byte> bytes)>;
+  using Sink = carom::Sink;
 
   // The replay starts at the last checkpoint that is not after `from_tick`, and stops at `until_tick`.
   // The same records always give the same bytes.

@@ -23,8 +23,8 @@ struct MatchLimits {
   std::uint32_t spectators_max = 256;
   std::uint32_t spectator_delay_seconds_max = 600;
   std::size_t state_bytes_max = 8 << 20;  // Of a state that a client sends. No message is much longer.
-  // A peer may send this many messages a second on top of two a tick, and a second's worth at once. Past
-  // that its datagrams are dropped, and a message on its stream closes it.
+  // A peer may send this many messages a second on top of two a tick, and silence_max's worth at once.
+  // Past that its datagrams are dropped, and a message on its stream closes it.
   std::uint32_t messages_per_second_max = 60;
   std::uint32_t desync_bundles_max = 4;
   Time silence_max = std::chrono::seconds{5};    // Then a peer is dropped. Six times this while idle.
