@@ -35,7 +35,7 @@ struct Rounded {
     return wide_product(a.x, b.x) + wide_product(a.y, b.y);
   }
   static Integer quotient(const Product& along, const Product& length_squared) {
-    return divide_down(along << guard_bits, narrow(length_squared >> fraction_bits));
+    return divide_down(along << (guard_bits - 1), narrow(length_squared >> (fraction_bits + 1)));
   }
   static Integer fraction(const Integer& part, const Integer& whole) {
     return divide_down(Product{part} << fraction_bits, whole);
@@ -68,7 +68,9 @@ inline Integer taxicab(const Vector<Integer>& vector) {
 
 template <class Integer>
 inline bool closes_faster_than(std::int64_t speed, const Vector<Integer>& d, const Vector<Integer>& u) {
-  return Rounded<Integer>::inner(u, d) + wide_product(taxicab(d), Integer{speed}) < 0;
+  return Rounded<Integer>::inner(u, d) +
+             Rounded<Integer>::inner({magnitude(d.x), magnitude(d.y)}, {speed, speed}) <
+         0;
 }
 
 // Whole units of velocity, and the remainder that goes with them.
