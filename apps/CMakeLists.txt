@@ -1,3 +1,4 @@
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 
@@ -17,11 +18,15 @@ set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFI
 
 add_executable(carom
   main.cpp
+  commands/collide.cpp
 
 )
 target_link_libraries(carom PRIVATE
   carom::cli
+  Boost::headers
 
   fmt::fmt
 )
 carom_set_warnings(carom)
+# So is Boost.Multiprecision, which works out one collision.
+set_source_files_properties(commands/collide.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)

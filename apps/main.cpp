@@ -1,4 +1,5 @@
 #include "carom/replay_commands.hpp"
+#include "commands/collide.hpp"
 
 int main(int argc, char** argv) {
   using namespace carom::cli;
@@ -6,6 +7,7 @@ int main(int argc, char** argv) {
   const std::vector<carom::GameType> games;
 
   add_replay_commands(program, games);
+  add_collide(program);
 
   return program.run(argc, argv);
 }

@@ -15,6 +15,7 @@ add_executable(carom_bench
   physics_suite.cpp
   scaling_suite.cpp
   awkward_suite.cpp
+  law_suite.cpp
 
 )
 target_include_directories(carom_bench PRIVATE .)

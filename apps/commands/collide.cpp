@@ -1,9 +1,8 @@
 // carom collide: one impact, in decimals or exact fractions.
 #include <fmt/core.h>
 
-#include "carom/cli.hpp"
 #include "carom/exact.hpp"
-#include "commands.hpp"
+#include "collide.hpp"
 
 namespace carom::cli {
 
@@ -62,9 +61,6 @@ struct Value<exact::Vec> {
   }
 };
 
-}  // namespace carom::cli
-
-namespace carom::commands {
 namespace {
 
 struct CollideOptions {
@@ -167,9 +163,9 @@ Error in_terms_of_options(const Error& error) {
 
 }  // namespace
 
-void add_collide(cli::Program& program) {
-  cli::Command& command = program.add("collide", "Work out one collision between two disks",
-                                      "collide --velocity-a 5,0 --mass-a 3 --mass-b 7 --normal 4,-3 --exact");
+void add_collide(Program& program) {
+  Command& command = program.add("collide", "Work out one collision between two disks",
+                                 "collide --velocity-a 5,0 --mass-a 3 --mass-b 7 --normal 4,-3 --exact");
   auto& options = command.make<CollideOptions>();
   command.option("--velocity-a", options.velocity_a, "Velocity of disk a; X alone for a collision on a line");
   command.option("--velocity-b", options.velocity_b, "Velocity of disk b; at rest if not given");
@@ -186,13 +182,13 @@ void add_collide(cli::Program& program) {
                  "Compute and print exact fractions; input may be one too, as in 1/3");
   command.option("--flip-y", options.flip_y, "Mirror the answer between screen and Cartesian axes");
   command.json_flag(options.json);
-  command.on_run([&options]() -> cli::Outcome {
+  command.on_run([&options]() -> Outcome {
     CollisionReport report{options.json};
     const Result<> done = (options.in_angles() ? report_in_angles : report_in_vectors)(report, options);
     if (!done) return in_terms_of_options(done.error());
     report.print();
-    return cli::Exit::ok;
+    return Exit::ok;
   });
 }
 
-}  // namespace carom::commands
+}  // namespace carom::cli

@@ -9,10 +9,17 @@
 #include <cstdint>
 #include <utility>
 
+// The one seam for compilers that have no 128-bit integer, such as MSVC.
+#if !defined(__SIZEOF_INT128__) || defined(CAROM_PORTABLE_WIDE)
+#include "carom/portable_wide.hpp"
+#else
 namespace carom {
-
 __extension__ using Wide = __int128;
 __extension__ using UnsignedWide = unsigned __int128;
+}  // namespace carom
+#endif
+
+namespace carom {
 
 constexpr Wide wide_product(std::int64_t a, std::int64_t b) { return Wide{a} * b; }
 
@@ -60,7 +67,7 @@ constexpr std::int64_t multiply_shift(std::int64_t a, std::int64_t b, int bits) 
 // numerator / divisor rounded down. Neither is negative, and the quotient fits 63 bits.
 constexpr std::int64_t divide_down(Wide numerator, std::int64_t divisor) {
   assert(numerator >= 0 && divisor > 0 && (numerator >> 63) < divisor);
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(CAROM_PORTABLE_WIDE)
   // Compilers call a general routine here, as they cannot know that the quotient fits.
   if (!std::is_constant_evaluated()) {
     auto low = static_cast<std::uint64_t>(numerator);
