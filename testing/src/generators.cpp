@@ -11,8 +11,9 @@ namespace {
 template <class Value>
 rc::Gen<Value> seeded(auto make, auto simplify) {
   return [=](const rc::Random& source, int /*size*/) {
-    return rc::shrinkable::shrinkRecur(Value{make(rc::Random{source}.next())},
-                                       [=](const Value& value) { return rc::seq::fromContainer(simplify(value)); });
+    return rc::shrinkable::shrinkRecur(Value{make(rc::Random{source}.next())}, [=](const Value& value) {
+      return rc::seq::fromContainer(simplify(value));
+    });
   };
 }
 
@@ -22,7 +23,8 @@ Fixed edge_favouring(std::uint64_t seed, Fixed low, Fixed high) {
   if (kind >= 6) return random.between(low, high);
   const Fixed anchor = kind == 0 ? low : kind == 1 ? high : std::clamp(0_fx, low, high);
   if (kind <= 2 && random.below(2) == 0) return anchor;
-  const Fixed reach{(std::max(high - anchor, anchor - low).raw >> random.below(bit_width((high - low).raw) + 1))};
+  const Fixed reach{
+      (std::max(high - anchor, anchor - low).raw >> random.below(bit_width((high - low).raw) + 1))};
   return random.between(std::max(low, anchor - reach), std::min(high, anchor + reach));
 }
 
@@ -118,10 +120,11 @@ std::vector<Scene> simpler_scenes(const Scene& scene) {
   edits.drop_each(&WorldDef::pockets);
   edits.drop_each(&WorldDef::paddles);
   edits.drop_each(&WorldDef::sensors);
-  edits.reset_settings(&WorldDef::gravity, &WorldDef::restitution, &WorldDef::friction, &WorldDef::deceleration,
-                       &WorldDef::cloth);
-  edits.reset_disks(&DiskDef::velocity, &DiskDef::mass, &DiskDef::restitution, &DiskDef::friction, &DiskDef::spin,
-                    &DiskDef::roll, &DiskDef::damping, &DiskDef::force, &DiskDef::layers, &DiskDef::mask);
+  edits.reset_settings(&WorldDef::gravity, &WorldDef::restitution, &WorldDef::friction,
+                       &WorldDef::deceleration, &WorldDef::cloth);
+  edits.reset_disks(&DiskDef::velocity, &DiskDef::mass, &DiskDef::restitution, &DiskDef::friction,
+                    &DiskDef::spin, &DiskDef::roll, &DiskDef::damping, &DiskDef::force, &DiskDef::layers,
+                    &DiskDef::mask);
   return std::move(edits.simpler);
 }
 
@@ -131,7 +134,8 @@ rc::Gen<Fixed> any_fixed(Fixed low, Fixed high) {
 }
 
 rc::Gen<Vec> any_vec(Fixed size) {
-  return rc::gen::apply([](Fixed x, Fixed y) { return Vec{x, y}; }, any_fixed(-size, size), any_fixed(-size, size));
+  return rc::gen::apply([](Fixed x, Fixed y) { return Vec{x, y}; }, any_fixed(-size, size),
+                        any_fixed(-size, size));
 }
 
 rc::Gen<Scene> any_scene(const SceneOptions& options) {

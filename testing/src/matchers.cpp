@@ -78,21 +78,23 @@ bool polygon_holds(const std::vector<Vec>& polygon, Vec point) {
 }  // namespace
 
 WorldMatcher BalancesMomentum() {
-  return WorldClaim{"has the momentum that its accounts show",
-                    [](const World& world) { return momentum_fault(world, world.accounts().total().impulse); }};
+  return WorldClaim{"has the momentum that its accounts show", [](const World& world) {
+                      return momentum_fault(world, world.accounts().total().impulse);
+                    }};
 }
 
 WorldMatcher CreatesNoEnergySince(const World& before) {
-  return WorldClaim{
-      sentence("has created no energy since tick ", before.tick()),
-      [lost = energy_lost(before), tolerance = before.energy_tolerance(), tick = before.tick()](const World& world) {
-        const auto ticks = std::max<std::int64_t>(1, static_cast<std::int64_t>(world.tick() - tick));
-        const Total allowed = std::max(tolerance, world.energy_tolerance()) * ticks;
-        const Total created = lost - energy_lost(world);
-        return created <= allowed
-                   ? ""
-                   : sentence("it created ", created.to_double(), " where rounding explains ", allowed.to_double());
-      }};
+  return WorldClaim{sentence("has created no energy since tick ", before.tick()),
+                    [lost = energy_lost(before), tolerance = before.energy_tolerance(),
+                     tick = before.tick()](const World& world) {
+                      const auto ticks =
+                          std::max<std::int64_t>(1, static_cast<std::int64_t>(world.tick() - tick));
+                      const Total allowed = std::max(tolerance, world.energy_tolerance()) * ticks;
+                      const Total created = lost - energy_lost(world);
+                      return created <= allowed ? ""
+                                                : sentence("it created ", created.to_double(),
+                                                           " where rounding explains ", allowed.to_double());
+                    }};
 }
 
 WorldMatcher IsSameAs(const World& other) {
@@ -100,7 +102,8 @@ WorldMatcher IsSameAs(const World& other) {
                       const std::optional<Difference> difference = first_difference(world, other);
                       if (!difference) return world.hash() == other.hash() ? "" : "its hash differs";
                       return sentence(difference->disk ? sentence("disk ", *difference->disk, "'s ") : "its ",
-                                      difference->field, " is ", difference->first, ", not ", difference->second);
+                                      difference->field, " is ", difference->first, ", not ",
+                                      difference->second);
                     }};
 }
 
@@ -122,11 +125,12 @@ WorldMatcher ConservesEnergyOf(const World& before, double relative_error) {
 
 WorldMatcher ConservesAngularMomentumOf(const World& before, double relative_error) {
   const AngularMomentum expected = angular_momentum_of(before);
-  return WorldClaim{sentence("has angular momentum ", expected.sum), [=](const World& world) {
-                      const AngularMomentum found = angular_momentum_of(world);
-                      const double allowed = relative_error * std::max(found.sum_of_sizes, expected.sum_of_sizes);
-                      return std::abs(found.sum - expected.sum) <= allowed ? "" : sentence("it has ", found.sum);
-                    }};
+  return WorldClaim{
+      sentence("has angular momentum ", expected.sum), [=](const World& world) {
+        const AngularMomentum found = angular_momentum_of(world);
+        const double allowed = relative_error * std::max(found.sum_of_sizes, expected.sum_of_sizes);
+        return std::abs(found.sum - expected.sum) <= allowed ? "" : sentence("it has ", found.sum);
+      }};
 }
 
 WorldMatcher OverlapsAtMost(Fixed depth) {
@@ -147,9 +151,10 @@ WorldMatcher StaysInside(std::vector<Vec> polygon) {
 }
 
 WorldMatcher IsAtRest() {
-  return WorldClaim{"is at rest", [](const World& world) {
-                      return world.at_rest() ? "" : sentence("it is moving, with energy ", world.energy().to_double());
-                    }};
+  return WorldClaim{
+      "is at rest", [](const World& world) {
+        return world.at_rest() ? "" : sentence("it is moving, with energy ", world.energy().to_double());
+      }};
 }
 
 std::string mismatch(const World& world, const WorldMatcher& matcher) {

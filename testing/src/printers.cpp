@@ -6,7 +6,9 @@ std::ostream& operator<<(std::ostream& out, Fixed value) { return out << to_stri
 
 std::ostream& operator<<(std::ostream& out, const Total& value) { return out << to_string(value); }
 
-std::ostream& operator<<(std::ostream& out, Part part) { return out << to_string(part.kind) << ' ' << part.index; }
+std::ostream& operator<<(std::ostream& out, Part part) {
+  return out << to_string(part.kind) << ' ' << part.index;
+}
 
 std::ostream& operator<<(std::ostream& out, const Event& event) {
   return out << to_string(event.kind) << " of disk " << event.disk << " and " << event.other << " at instant "
@@ -19,7 +21,9 @@ std::ostream& operator<<(std::ostream& out, const World& world) {
 
 std::ostream& operator<<(std::ostream& out, const Scene& scene) { return out << to_json(scene); }
 
-std::ostream& operator<<(std::ostream& out, const WorldDef& definition) { return out << Scene{.world = definition}; }
+std::ostream& operator<<(std::ostream& out, const WorldDef& definition) {
+  return out << Scene{.world = definition};
+}
 
 std::ostream& operator<<(std::ostream& out, const TimedCommand& command) {
   return out << Scene{.commands = {command}};

@@ -43,7 +43,9 @@ class Chooser {
   Fixed radius() { return unit * between(0.2_fx, 1_fx); }
   Fixed mass() { return one_in(12) ? among({0.01_fx, 300_fx}) : between(0.2_fx, 8_fx); }
   Fixed spin() { return between(-30_fx, 30_fx); }
-  Fixed restitution() { return has(feature::inelastic) ? among({0_fx, 0.1_fx, 0.5_fx, 0.95_fx, 1_fx}) : 1_fx; }
+  Fixed restitution() {
+    return has(feature::inelastic) ? among({0_fx, 0.1_fx, 0.5_fx, 0.95_fx, 1_fx}) : 1_fx;
+  }
   Fixed friction() { return has(feature::friction) ? among({0_fx, 0.05_fx, 0.4_fx, 2_fx}) : 0_fx; }
   Layers layers() { return 1 + below(3); }
 
@@ -74,10 +76,12 @@ class WorldMaker {
  private:
   void lay_out_cells(std::uint32_t count) {
     const std::int64_t side = square_root(count) + 1 + choose_.below(2);
-    const Fixed half_pitch = choose_.unit * choose_.among({1_fx, 1.2_fx, 2_fx});  // At 1, full-size disks touch.
+    const Fixed half_pitch =
+        choose_.unit * choose_.among({1_fx, 1.2_fx, 2_fx});  // At 1, full-size disks touch.
     const Vec centre = choose_.one_in(5) ? choose_.vector(1'000'000_fx) : Vec{};
     for (std::int64_t i = 0; i < side * side; ++i) {
-      cells_.push_back(centre + Vec{half_pitch * (i % side * 2 + 1 - side), half_pitch * (i / side * 2 + 1 - side)});
+      cells_.push_back(centre +
+                       Vec{half_pitch * (i % side * 2 + 1 - side), half_pitch * (i / side * 2 + 1 - side)});
     }
 
     const Fixed half = half_pitch * side;
@@ -140,8 +144,8 @@ class WorldMaker {
     const Vec at = take_cell();
     const Fixed radius = choose_.radius();
     const Vec reach = choose_.vector(radius);
-    const Features kind = choose_.among({feature::obstacles, feature::obstacles, feature::kickers, feature::pockets,
-                                         feature::sensors, feature::paddles});
+    const Features kind = choose_.among({feature::obstacles, feature::obstacles, feature::kickers,
+                                         feature::pockets, feature::sensors, feature::paddles});
     if (!choose_.has(kind)) return;
     if (kind == feature::obstacles) add_obstacle(at, radius, reach);
     if (kind == feature::kickers) add(world.bumpers, {at, radius, choose_.speed()});
@@ -198,14 +202,16 @@ class CommandMaker {
 
   Command next() {
     const std::uint32_t kind = choose_.below(10);
-    if (kind == 0 && choose_.has(feature::placing)) return AddDisk{{place(), choose_.velocity(), choose_.radius()}};
+    if (kind == 0 && choose_.has(feature::placing))
+      return AddDisk{{place(), choose_.velocity(), choose_.radius()}};
     if (kind == 1 && choose_.has(feature::placing)) return RemoveDisk{disk()};
     if (kind == 2 && choose_.has(feature::paddles) && !start_.paddles.empty()) return move_paddle();
     if (kind == 3 && choose_.has(feature::links)) return change_links();
     if (kind == 4 && choose_.has(feature::fields)) return SetGravity{choose_.acceleration()};
     if (kind == 5 && choose_.has(feature::layers)) return set_mask();
     if (kind == 6 && choose_.has(feature::friction | feature::cloth)) {
-      return Strike{disk(), choose_.vector(1_fx), choose_.speed(), choose_.vector(choose_.between(0_fx, 0.6_fx))};
+      return Strike{disk(), choose_.vector(1_fx), choose_.speed(),
+                    choose_.vector(choose_.between(0_fx, 0.6_fx))};
     }
     return change_disk();
   }
@@ -221,7 +227,8 @@ class CommandMaker {
     if (choose_.sometimes(feature::placing, 6)) change.radius = choose_.radius();
     if (choose_.one_in(6)) change.mass = choose_.mass();
     (choose_.one_in(2) ? change.velocity : change.impulse) = choose_.velocity();
-    if (change.impulse) change.impulse = *change.impulse * std::min(change.mass.value_or(mass_of(change.disk)), 1_fx);
+    if (change.impulse)
+      change.impulse = *change.impulse * std::min(change.mass.value_or(mass_of(change.disk)), 1_fx);
     if (choose_.sometimes(feature::friction, 4)) change.spin = choose_.spin();
     if (choose_.sometimes(feature::friction, 8)) change.friction = choose_.friction();
     if (choose_.sometimes(feature::inelastic, 8)) change.restitution = choose_.restitution();
@@ -243,7 +250,8 @@ class CommandMaker {
   }
 
   Command change_links() {
-    if (world_.next_link_id() > 0 && choose_.one_in(2)) return RemoveLink{choose_.below(world_.next_link_id())};
+    if (world_.next_link_id() > 0 && choose_.one_in(2))
+      return RemoveLink{choose_.below(world_.next_link_id())};
     return AddLink{{.disk = disk(), .other = disk(), .rope = choose_.one_in(2)}};
   }
 
@@ -266,7 +274,8 @@ Scene random_scene(std::uint64_t seed, const SceneOptions& options) {
   return scene;
 }
 
-std::vector<TimedCommand> random_inputs(std::uint64_t seed, const WorldDef& world, const SceneOptions& options) {
+std::vector<TimedCommand> random_inputs(std::uint64_t seed, const WorldDef& world,
+                                        const SceneOptions& options) {
   if (world.disks.empty() || options.ticks == 0) return {};
   Chooser choose{seed, options.features};
   choose.unit = std::ranges::max(world.disks, {}, &DiskDef::radius).radius;
@@ -286,7 +295,8 @@ std::vector<TimedCommand> random_inputs(std::uint64_t seed, const WorldDef& worl
 }
 
 void step(World& world, const std::vector<TimedCommand>& commands) {
-  for (const TimedCommand& timed : std::ranges::equal_range(commands, world.tick(), {}, &TimedCommand::tick)) {
+  for (const TimedCommand& timed :
+       std::ranges::equal_range(commands, world.tick(), {}, &TimedCommand::tick)) {
     std::ignore = world.apply(timed.command);
   }
   world.step();

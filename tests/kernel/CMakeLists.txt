@@ -1,0 +1,27 @@
+find_package(hwy REQUIRED)
+
+carom_add_test(kernel_tests
+  SOURCES
+    trial.cpp
+    cloth_test.cpp
+    commands_test.cpp
+    friction_test.cpp
+    impacts_test.cpp
+    links_test.cpp
+    numbers_test.cpp
+    parts_test.cpp
+    properties_test.cpp
+    queries_test.cpp
+    rest_test.cpp
+    simultaneous_test.cpp
+    snapshot_test.cpp
+    theorems_test.cpp
+    validation_test.cpp
+  LIBRARIES carom::testing carom_bench_scenes hwy::hwy rapidcheck_gtest)
+# Parsing GoogleTest and RapidCheck takes longer than compiling any one of these files.
+set_target_properties(kernel_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+carom_add_test(kernel_long_tests
+  SOURCES allocation_test.cpp endurance_test.cpp
+  LIBRARIES carom::testing carom_bench_scenes
+  LABELS long)

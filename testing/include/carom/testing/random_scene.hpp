@@ -14,9 +14,9 @@ using Features = std::uint32_t;
 namespace feature {
 inline constexpr Features none = 0;
 inline constexpr Features inelastic = 1 << 0;
-inline constexpr Features friction = 1 << 1;   // And spin.
-inline constexpr Features fields = 1 << 2;     // Gravity and forces.
-inline constexpr Features drag = 1 << 3;       // Felt and damping.
+inline constexpr Features friction = 1 << 1;  // And spin.
+inline constexpr Features fields = 1 << 2;    // Gravity and forces.
+inline constexpr Features drag = 1 << 3;      // Felt and damping.
 inline constexpr Features cloth = 1 << 4;
 inline constexpr Features obstacles = 1 << 5;  // Inner walls, arcs and plain bumpers.
 inline constexpr Features kickers = 1 << 6;
@@ -41,7 +41,8 @@ struct SceneOptions {
 Scene random_scene(std::uint64_t seed, const SceneOptions& options = {});
 
 // Commands for a world of your own, in order of tick, with sizes and speeds that suit its disks.
-std::vector<TimedCommand> random_inputs(std::uint64_t seed, const WorldDef& world, const SceneOptions& options = {});
+std::vector<TimedCommand> random_inputs(std::uint64_t seed, const WorldDef& world,
+                                        const SceneOptions& options = {});
 
 // Applies the commands for the world's tick, passing over any that it refuses, and steps it.
 void step(World& world, const std::vector<TimedCommand>& commands);
