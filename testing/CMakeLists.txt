@@ -6,5 +6,6 @@ carom_add_library(testing
   src/matchers.cpp
   src/printers.cpp
   src/random_scene.cpp
+  src/replays.cpp
 )
 target_link_libraries(carom_testing PUBLIC carom::replay GTest::gmock rapidcheck)

@@ -141,8 +141,10 @@ bool is_convex_polygon(std::span<const Vec> corners) {
 Result<> validate_part(const WallDef& wall) {
   FieldChecks check;
   check.points(wall.points);
-  check.require("points", std::ranges::adjacent_find(wall.points, std::not_equal_to{}) != wall.points.end(),
-                "must have two or more different points");
+  check.require(
+      "points",
+      std::adjacent_find(wall.points.begin(), wall.points.end(), std::not_equal_to{}) != wall.points.end(),
+      "must have two or more different points");
   check.surface(wall);
   return check.result();
 }

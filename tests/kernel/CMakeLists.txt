@@ -13,8 +13,10 @@ carom_add_test(kernel_tests
     properties_test.cpp
     queries_test.cpp
     rest_test.cpp
+    scenes_test.cpp
     simultaneous_test.cpp
     snapshot_test.cpp
+    testing_library_test.cpp
     theorems_test.cpp
     validation_test.cpp
   LIBRARIES carom::testing carom_bench_scenes hwy::hwy rapidcheck_gtest)

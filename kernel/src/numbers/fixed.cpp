@@ -1,6 +1,5 @@
 #include "carom/fixed.hpp"
 
-#include <bit>
 #include <optional>
 
 #include "numbers/decimal_text.hpp"
@@ -94,7 +93,7 @@ Result<Fixed> Fixed::from_double(double value) {
   constexpr int exponent_of_nan = 0x7FF;
   constexpr std::int64_t leading_one = std::int64_t{1} << fraction_bits;
 
-  const auto bits = std::bit_cast<std::int64_t>(value);
+  const auto bits = __builtin_bit_cast(std::int64_t, value);
   const auto exponent = static_cast<int>(bits >> fraction_bits) & exponent_of_nan;
   if (exponent == exponent_of_nan) return Error{"must be a finite number"};
 
