@@ -1,5 +1,9 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
+find_package(GTest CONFIG QUIET)
+find_package(rapidcheck CONFIG QUIET)
+if(NOT TARGET GTest::gmock OR NOT TARGET rapidcheck)
+  message(STATUS "Leaving out carom::testing, which needs GoogleMock and RapidCheck")
+  return()
+endif()
 
 carom_add_library(testing
   src/generators.cpp
