@@ -23,6 +23,7 @@ add_executable(carom
 )
 target_link_libraries(carom PRIVATE
   carom::cli
+  carom::games
   Boost::headers
 
   fmt::fmt

@@ -1,10 +1,11 @@
+#include "carom/games/stock.hpp"
 #include "carom/replay_commands.hpp"
 #include "commands/collide.hpp"
 
 int main(int argc, char** argv) {
   using namespace carom::cli;
   Program program{"carom", "Deterministic 2D physics for disks, with replays and lockstep matches."};
-  const std::vector<carom::GameType> games;
+  const std::vector<carom::GameType> games = carom::stock_games();
 
   add_replay_commands(program, games);
   add_collide(program);
