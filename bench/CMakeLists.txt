@@ -21,6 +21,7 @@ add_executable(carom_bench
 target_include_directories(carom_bench PRIVATE .)
 target_link_libraries(carom_bench PRIVATE
   carom_bench_scenes
+  carom::replay
   fmt::fmt
 )
 target_compile_definitions(carom_bench PRIVATE

@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "bench_scenes.hpp"
-#include "carom/world.hpp"
+#include "carom/json.hpp"
+#include "carom/scene.hpp"
 #include "race.hpp"
 
 namespace carom::bench {
@@ -71,6 +72,22 @@ void measure_snapshots(Bench& bench) {
   bench.figure("snapshot size per disk", static_cast<double>(bytes.size()) / count, "bytes", at_most(100));
 }
 
+void measure_loading(Bench& bench) {
+  const int count = bench.size(1'000'000, 100);
+  const std::string file = to_json(Scene{scenes::gas(count)});
+  Scene scene;
+  World world;
+  JsonWriter state;
+  const auto report = [&](const char* label, const std::function<void()>& work) {
+    bench.figure(label, time_thread(work) / count * 1e9, "ns per disk");
+  };
+  report("reading the scene", [&] { scene = parse_scene(file).value(); });
+  report("making the world", [&] { world = World::create(scene.world).value(); });
+  report("printing its state", [&] { write_state(state.begin_object(), world); });
+  bench.note(
+      fmt::format("{} bytes in, {} out, hash {}", file.size(), state.text().size(), hash_text(world.hash())));
+}
+
 double time_hashed_ticks(Bench& bench, const char* label, World& world, int ticks) {
   std::uint64_t hash = world.hash();
   const double seconds = time_thread([&] {
@@ -131,6 +148,7 @@ void compare_threads(Bench& bench, const WorldDef& scene, int ticks, double rati
 void measure_scaling(Bench& bench) {
   bench.run("growth", "a gas of 1,000 to a million disks, 60 ticks", [&] { measure_growth(bench); });
   bench.run("snapshot", "saving and restoring a gas of 10,000 disks", [&] { measure_snapshots(bench); });
+  bench.run("load", "a million disks from scene text to printed state", [&] { measure_loading(bench); });
   bench.run("sleepers", "100,000 sleeping disks and 10 moving, with a hash each tick",
             [&] { measure_sleepers(bench); });
   bench.run("threads-gas", "100,000 disks, 60 ticks, by the clock",

@@ -65,7 +65,7 @@ class ChipmunkEngine final : public Engine {
     for (const DiskDef& disk : scene.disks) radius_mean += disk.radius.to_double() / count;
     const double radius_max = std::ranges::max(scene.disks, {}, &DiskDef::radius).radius.to_double();
     if (count > 200 && radius_max < 50 * radius_mean)
-      cpSpaceUseSpatialHash(space_, 4 * radius_mean, 10 * count);
+      cpSpaceUseSpatialHash(space_, 3 * radius_mean, 10 * count);
 
     cpSpaceSetCollisionSlop(space_, radius_mean / 100);
     if (scene.cloth) cpSpaceSetDamping(space_, std::exp(-damping_for_cloth));

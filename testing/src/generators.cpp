@@ -9,7 +9,7 @@ namespace {
 
 // A generator from a seeded maker and a function that lists simpler values.
 template <class Value>
-rc::Gen<Value> seeded(auto make, auto simplify) {
+rc::Gen<Value> seeded(const auto& make, const auto& simplify) {
   return [=](const rc::Random& source, int /*size*/) {
     return rc::shrinkable::shrinkRecur(Value{make(rc::Random{source}.next())}, [=](const Value& value) {
       return rc::seq::fromContainer(simplify(value));
