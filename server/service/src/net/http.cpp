@@ -116,6 +116,7 @@ Result<> check_origin(const Request& request, const ListenerOptions& options) {
 
 const Request& Exchange::request() const { return state_->request; }
 bool Exchange::abandoned() const { return state_->abandoned; }
+void Exchange::break_off() const { state_->channel.close(); }
 
 void Exchange::read_body(std::size_t bytes_max, std::function<void(std::string)> then) const {
   const Response too_long{413,
@@ -312,6 +313,21 @@ Fetch& Fetch::operator=(Fetch&& other) noexcept {
 
 Fetch::~Fetch() {
   if (state_) state_->abandon();
+}
+
+Response fetch(const std::string& method, const Call& call, const std::string& body,
+               const std::function<bool(std::string_view)>& on_piece) {
+  Loop loop;
+  Response response{status_unreachable, "abandoned"};
+  Fetch::Handlers handlers{[&](const Response& answer) { response = answer, loop.stop(); }};
+  if (on_piece) {
+    handlers.on_piece = [&](std::string_view piece) {
+      if (!on_piece(piece)) loop.stop();
+    };
+  }
+  const Fetch request(loop, method, call, body, std::move(handlers));
+  loop.run();
+  return response;
 }
 
 }  // namespace carom::net

@@ -108,6 +108,8 @@ class Exchange {
   void begin_stream(const Response& response, std::function<void()> then) const;
   // An empty piece is the last.
   void send_piece(const std::string& piece, std::function<void()> then) const;
+  // Closes a stream so that the other side can tell that it is incomplete.
+  void break_off() const;
   // Whether the other side of a stream has gone.
   [[nodiscard]] bool abandoned() const;
 
@@ -166,5 +168,9 @@ class Fetch {
   struct State;
   std::shared_ptr<State> state_;
 };
+
+// Waits for the whole answer, or until `on_piece` returns false.
+Response fetch(const std::string& method, const Call& call, const std::string& body = {},
+               const std::function<bool(std::string_view)>& on_piece = {});
 
 }  // namespace carom::net
