@@ -16,14 +16,26 @@ target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(cli/options.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 
+# The commands on servers and matches, likewise.
+carom_add_library(match_cli
+  matches/bots.cpp
+  matches/history.cpp
+  matches/process.cpp
+  matches/serve.cpp
+  matches/shared.cpp
+)
+target_link_libraries(carom_match_cli PUBLIC carom::cli carom::service PRIVATE fmt::fmt)
+
 add_executable(carom
   main.cpp
   commands/collide.cpp
+  commands/demo.cpp
 
 )
 target_link_libraries(carom PRIVATE
   carom::cli
   carom::games
+  carom::match_cli
   Boost::headers
 
   fmt::fmt

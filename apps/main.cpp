@@ -1,6 +1,8 @@
 #include "carom/games/stock.hpp"
+#include "carom/match_commands.hpp"
 #include "carom/replay_commands.hpp"
 #include "commands/collide.hpp"
+#include "commands/demo.hpp"
 
 int main(int argc, char** argv) {
   using namespace carom::cli;
@@ -9,6 +11,8 @@ int main(int argc, char** argv) {
 
   add_replay_commands(program, games);
   add_collide(program);
+  add_match_commands(program, games);
+  add_demo(program, games);
 
   return program.run(argc, argv);
 }
