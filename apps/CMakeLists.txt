@@ -8,8 +8,13 @@ carom_add_library(cli
   cli/program.cpp
   cli/values.cpp
 
-  commands/replay_commands.cpp
+  commands/check.cpp
+  commands/diff.cpp
+  commands/inspect.cpp
+  commands/rewrite.cpp
   commands/run.cpp
+  commands/shared.cpp
+  commands/verify.cpp
 )
 target_link_libraries(carom_cli PUBLIC carom::replay PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt)
 target_compile_definitions(carom_cli PRIVATE CAROM_VERSION="${PROJECT_VERSION}")

@@ -33,7 +33,21 @@ carom_add_library(replay
   src/format/words.cpp
   src/format/writer.cpp
 
+  src/tools/diff.cpp
+  src/tools/inspect.cpp
   src/tools/player.cpp
+  src/tools/recover.cpp
+  src/tools/rewrite.cpp
+  src/tools/script.cpp
+  src/tools/verify.cpp
+
+  src/check/judge.cpp
+  src/check/monitor.cpp
+  src/check/no_escape.cpp
+  src/check/properties.cpp
+  src/check/reports.cpp
+  src/check/search.cpp
+  src/check/shrink.cpp
 )
 target_include_directories(carom_replay PRIVATE src)
 target_include_directories(carom_replay SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

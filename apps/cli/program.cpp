@@ -61,11 +61,21 @@ std::string Program::help() const {
   return text + fmt::format("\n{} COMMAND --help gives its options and an example.", name_);
 }
 
-void print(std::string_view line) {
-  if (std::fwrite(line.data(), 1, line.size(), stdout) != line.size() || std::fputc('\n', stdout) == EOF ||
-      std::fflush(stdout) != 0) {
+namespace {
+
+void write_out(const void* data, std::size_t size, const char* ending) {
+  if ((size != 0 && std::fwrite(data, size, 1, stdout) != 1) || std::fputs(ending, stdout) == EOF || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
+}
+
+}  // namespace
+
+void print(std::string_view line) { write_out(line.data(), line.size(), "\n"); }
+
+Result<> print_bytes(std::span<const std::byte> bytes) {
+  write_out(bytes.data(), bytes.size(), "");
+  return {};
 }
 
 void note(std::string_view line) { std::fputs((std::string{line} + "\n").c_str(), stderr); }

@@ -116,6 +116,8 @@ class Program {
 // A line of results, on standard output. If it cannot be written, the program says so and exits 2.
 void print(std::string_view line);
 inline void print(const JsonWriter& json) { print(json.text()); }
+// The same without a line end, as a Sink.
+Result<> print_bytes(std::span<const std::byte> bytes);
 // A line for the person watching, on standard error.
 void note(std::string_view line);
 

@@ -1,6 +1,7 @@
 // Scene files: a world, names for its disks, commands for later ticks, and what `carom check` should test.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -51,6 +52,9 @@ struct PropertyDef {
     CAROM_FIELD(stays_in_play), CAROM_FIELD(rests_within);
   }
 };
+
+inline constexpr std::array<std::string_view, 6> built_in_properties = {
+    "momentum", "energy", "no_escape", "overlap", "comes_to_rest", "restore"};
 
 struct CheckDef {
   std::vector<PropertyDef> properties;

@@ -1,10 +1,7 @@
 // Where the keys of a scene file are not simply the fields() of a struct.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <concepts>
-#include <span>
 #include <string_view>
 
 #include "carom/scene.hpp"
@@ -31,8 +28,5 @@ template <class T>
 constexpr std::string_view key_of(std::string_view field) {
   return std::same_as<T, RemoveDisk> ? "remove_disk" : field;
 }
-
-inline constexpr std::array<std::string_view, 7> built_in_properties = {
-    "momentum", "energy", "no_escape", "overlap", "comes_to_rest", "restore", "game"};
 
 }  // namespace carom
