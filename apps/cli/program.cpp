@@ -57,14 +57,16 @@ Outcome Program::dispatch(std::vector<std::string> arguments) {
 
 std::string Program::help() const {
   std::string text = fmt::format("{}\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n", summary_, name_);
-  for (const Command& command : commands_) text += fmt::format("  {:<10}{}\n", command.name_, command.summary_);
+  for (const Command& command : commands_)
+    text += fmt::format("  {:<10}{}\n", command.name_, command.summary_);
   return text + fmt::format("\n{} COMMAND --help gives its options and an example.", name_);
 }
 
 namespace {
 
 void write_out(const void* data, std::size_t size, const char* ending) {
-  if ((size != 0 && std::fwrite(data, size, 1, stdout) != 1) || std::fputs(ending, stdout) == EOF || std::fflush(stdout) != 0) {
+  if ((size != 0 && std::fwrite(data, size, 1, stdout) != 1) || std::fputs(ending, stdout) == EOF ||
+      std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
 }

@@ -51,9 +51,10 @@ std::string size_text(CaseSize size, bool needs_game) {
 }
 
 std::string shrunk_text(const Shrunk& shrunk, const Path& output) {
-  return fmt::format("Shrank {} to {}, in {}:\n  {}", size_text(shrunk.before, shrunk.needs_game),
-                     size_text(shrunk.after, shrunk.needs_game), output.string(),
-                     shrunk.violation ? shrunk.violation->text() : fmt::format("the command exits {}", shrunk.verdict));
+  return fmt::format(
+      "Shrank {} to {}, in {}:\n  {}", size_text(shrunk.before, shrunk.needs_game),
+      size_text(shrunk.after, shrunk.needs_game), output.string(),
+      shrunk.violation ? shrunk.violation->text() : fmt::format("the command exits {}", shrunk.verdict));
 }
 
 void write_violation(JsonWriter& json, const Violation& violation) {
@@ -69,9 +70,12 @@ void write_shrunk(JsonWriter& json, const Shrunk& shrunk, const Path& output) {
 
 Result<CheckReport> search(const CheckCommandOptions& options, Games games) {
   if (!options.scene && options.game.empty()) return Error{"give a scene, or --game"};
-  const auto game = std::find_if(games.rbegin(), games.rend(), [&](const GameType& type) { return type.id == options.game; });
-  if (!options.game.empty() && game == games.rend()) return Error{"this program has no game " + quote(options.game)};
-  const Result<std::string> text = options.scene ? read_file(*options.scene, limits::scene_bytes_max) : game->scene;
+  const auto game = std::find_if(games.rbegin(), games.rend(),
+                                 [&](const GameType& type) { return type.id == options.game; });
+  if (!options.game.empty() && game == games.rend())
+    return Error{"this program has no game " + quote(options.game)};
+  const Result<std::string> text =
+      options.scene ? read_file(*options.scene, limits::scene_bytes_max) : game->scene;
   CAROM_TRY(text);
   if (!options.scene && text->empty()) return Error{"this game needs a scene"};
   const Result<Scene> scene = parse_scene(*text, options.scene.value_or("scene").string());
@@ -79,17 +83,20 @@ Result<CheckReport> search(const CheckCommandOptions& options, Games games) {
 
   CheckOptions settings = options.search;
   // About the same work for a scene of any size.
-  settings.runs = options.runs.value_or(std::clamp<std::uint64_t>(5'000 / (scene->world.disks.size() + 1), 1, 100));
+  settings.runs =
+      options.runs.value_or(std::clamp<std::uint64_t>(5'000 / (scene->world.disks.size() + 1), 1, 100));
   Progress progress{"run", settings.runs};
   settings.on_runs = updates_of(progress);
   if (options.game.empty()) return check_scene(*scene, settings);
-  return check_game(*game, {.game = game->id, .build = game->build, .seats = options.seats, .scene = *text}, settings);
+  return check_game(*game, {.game = game->id, .build = game->build, .seats = options.seats, .scene = *text},
+                    settings);
 }
 
 // In the current folder, under a name that no earlier failure has.
 Path free_name(const std::string& stem, std::uint64_t seed) {
   for (unsigned attempt = 1;; ++attempt) {
-    Path path = fmt::format("{}-seed{}{}{}", stem, seed, attempt == 1 ? "" : fmt::format("-{}", attempt), replay_extension);
+    Path path = fmt::format("{}-seed{}{}{}", stem, seed, attempt == 1 ? "" : fmt::format("-{}", attempt),
+                            replay_extension);
     if (std::error_code absent; !std::filesystem::exists(path, absent)) return path;
   }
 }
@@ -105,7 +112,9 @@ void report_properties(const CheckReport& report, bool as_json, JsonWriter& json
     json.begin_object().field("name", property.name).field("status", status);
     if (has_reason) json.field("reason", *property.skipped);
     json.end_object();
-    if (!as_json) print(fmt::format("{:<8} {}{}", status, quote(property.name), has_reason ? ": " + *property.skipped : ""));
+    if (!as_json)
+      print(fmt::format("{:<8} {}{}", status, quote(property.name),
+                        has_reason ? ": " + *property.skipped : ""));
   }
   json.end_array();
 }
@@ -121,7 +130,8 @@ Outcome check(const CheckCommandOptions& options, Games games) {
   report_properties(*report, options.json, json);
   if (report->failure) {
     const CheckFailure& failure = *report->failure;
-    const std::string found = fmt::format("With seed {0}, {1}\nTo see it again: --seed {0} --runs 1", failure.seed, failure.violation.text());
+    const std::string found = fmt::format("With seed {0}, {1}\nTo see it again: --seed {0} --runs 1",
+                                          failure.seed, failure.violation.text());
     options.json ? note(found) : print(found);
     const Path output = options.output.value_or(free_name(subject, failure.seed));
     const Result<Shrunk> shrunk =
@@ -131,9 +141,10 @@ Outcome check(const CheckCommandOptions& options, Games games) {
     write_shrunk(json.field("replay", output.string()).key("shrunk").begin_object(), *shrunk, output);
     print(options.json ? json.end_object().end_object().take() : shrunk_text(*shrunk, output));
   } else {
-    print(options.json ? json.end_object().take()
-                       : fmt::format("No failure in {} from seed {}, {} in all.", count_of(report->runs, "run"),
-                                     options.search.seed, count_of(report->ticks, "tick")));
+    print(options.json
+              ? json.end_object().take()
+              : fmt::format("No failure in {} from seed {}, {} in all.", count_of(report->runs, "run"),
+                            options.search.seed, count_of(report->ticks, "tick")));
   }
   if (options.junit) CAROM_TRY(write_file(*options.junit, to_junit(*report, subject)));
   return report->failure ? Exit::failed : Exit::ok;
@@ -147,7 +158,8 @@ Outcome shrink_file(const ShrinkCommandOptions& options) {
   CAROM_TRY(check_usable(options.replay, *replay, options.games.options()));
   const ShrinkOptions settings{.judge = options.command.empty() ? Judge{} : command_judge(options.command),
                                .games = options.games.options().games};
-  const Result<Shrunk> shrunk = shrink_and_save(*replay, settings, options.output, options.gtest, options.command);
+  const Result<Shrunk> shrunk =
+      shrink_and_save(*replay, settings, options.output, options.gtest, options.command);
   CAROM_TRY(shrunk);
   JsonWriter json;
   write_shrunk(json.begin_object(), *shrunk, options.output);
@@ -168,7 +180,8 @@ void add_check(Program& program, Games games) {
   command.option("--game", options.game, "Let this game's scripted players play, instead of random shots");
   command.option("--players", options.seats, "Seats in the game");
   command.option("--threads", options.search.threads, "Runs to play at once; the result is the same");
-  command.option("-o,--output", options.output, "Where a failure's shrunk replay goes; SCENE-seedN.carom by default");
+  command.option("-o,--output", options.output,
+                 "Where a failure's shrunk replay goes; SCENE-seedN.carom by default");
   command.option("--junit", options.junit, "Write a JUnit XML report to this file");
   command.option("--gtest", options.gtest, "Write a failure as a GoogleTest case to this file");
   command.json_flag(options.json);
@@ -179,9 +192,11 @@ void add_shrink(Program& program, Games games) {
   Command& command = program.add("shrink", "Find the smallest replay with the same failure",
                                  "shrink bug.carom -o small.carom --gtest bug_test.cpp");
   auto& options = command.make<ShrinkCommandOptions>();
-  command.option("replay", options.replay, "A replay that violates a property, or that --command judges").required();
+  command.option("replay", options.replay, "A replay that violates a property, or that --command judges")
+      .required();
   command.option("-o,--output", options.output, "The replay to write").required();
-  command.option("--command", options.command, "Keep this shell command's exit code; {} is the replay to judge");
+  command.option("--command", options.command,
+                 "Keep this shell command's exit code; {} is the replay to judge");
   command.option("--gtest", options.gtest, "Also write the result as a GoogleTest case to this file");
   options.games.add_to(command, games);
   command.json_flag(options.json);

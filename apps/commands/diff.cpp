@@ -36,11 +36,13 @@ void print_difference_as_json(const ReplayDifference& difference, const Replay& 
 void print_difference(const ReplayDifference& difference, const Replay& first, const Replay& second) {
   const Difference& what = difference.what;
   const std::string disk = what.disk ? "disk " + disk_label(*what.disk, first.header().names) + ", " : "";
-  const std::string when =
-      difference.values_tick == difference.tick ? "" : fmt::format(", as stored at tick {}", difference.values_tick);
+  const std::string when = difference.values_tick == difference.tick
+                               ? ""
+                               : fmt::format(", as stored at tick {}", difference.values_tick);
   print(fmt::format("The replays part at tick {}: {}{}{}", difference.tick, disk, what.field, when));
   print("  first:  " + what.first + "\n  second: " + what.second);
-  if (difference.inputs_differ_at) print(fmt::format("Their inputs first differ at tick {}.", *difference.inputs_differ_at));
+  if (difference.inputs_differ_at)
+    print(fmt::format("Their inputs first differ at tick {}.", *difference.inputs_differ_at));
   if (!difference.first_inputs.empty()) print("The last inputs of the first:");
   for (const TickRecord& record : difference.first_inputs) print("  " + inputs_json(record, first));
   if (!difference.second_inputs.empty()) print("The last inputs of the second:");
@@ -65,7 +67,8 @@ Outcome compare(const DiffOptions& options) {
   const auto& [first, second] = *both;
   const PlayOptions play = options.games.options();
   Exit exit = Exit::ok;
-  for (const auto& [path, replay] : {std::pair{options.first, first}, {options.second.value_or(options.first), second}}) {
+  for (const auto& [path, replay] :
+       {std::pair{options.first, first}, {options.second.value_or(options.first), second}}) {
     if (replay.problem()) exit = report_fault(path, *replay.problem());
     if (!replay.playable()) return exit;
     if (!replay.header().inputs_only) CAROM_TRY(check_usable(path, replay, play));

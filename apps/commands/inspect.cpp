@@ -24,13 +24,15 @@ struct InspectOptions {
     if (!format.empty() && !exports_rows() && format != "scene") {
       return Error{"must be csv, jsonl or scene, not " + quote(format), "--export"};
     }
-    if (int{events} + int{inputs} + int{!format.empty()} > 1) return Error{"give one of --events, --inputs and --export"};
+    if (int{events} + int{inputs} + int{!format.empty()} > 1)
+      return Error{"give one of --events, --inputs and --export"};
     if (at && (from || to)) return Error{"give either --at, or --from and --to"};
     if (from && to && *from > *to) return Error{"comes after --to", "--from"};
     if ((from || to) && !events && !inputs && !exports_rows()) {
       return Error{"--from and --to go with --events, --inputs, or --export csv or jsonl"};
     }
-    if (!disks.empty() && !events && !exports_rows()) return Error{"goes with --events, or --export csv or jsonl", "--disk"};
+    if (!disks.empty() && !events && !exports_rows())
+      return Error{"goes with --events, or --export csv or jsonl", "--disk"};
     if (every == 0) return Error{"must be at least 1", "--every"};
     if (output && format.empty()) return Error{"goes with --export", "--output"};
     return output ? check_distinct(replay, *output) : Result<>{};
@@ -61,8 +63,13 @@ class Listing {
 
 class Inspection {
  public:
-  Inspection(const InspectOptions& options, const Replay& replay, Selection selection, const PlayOptions& play)
-      : options_(options), replay_(replay), names_(replay.header().names), selection_(std::move(selection)), play_(play) {}
+  Inspection(const InspectOptions& options, const Replay& replay, Selection selection,
+             const PlayOptions& play)
+      : options_(options),
+        replay_(replay),
+        names_(replay.header().names),
+        selection_(std::move(selection)),
+        play_(play) {}
 
   Result<> show_state() const {
     const Result<Player> player = Player::create(replay_, play_, options_.at.value_or(replay_.last_tick()));
@@ -96,7 +103,8 @@ class Inspection {
       CAROM_TRY(ticks.next());
       const TickRecord& record = ticks.record();
       if (record.tick > selection_.ticks.last) break;
-      if (record.tick < selection_.ticks.first || (record.commands.empty() && record.inputs == before)) continue;
+      if (record.tick < selection_.ticks.first || (record.commands.empty() && record.inputs == before))
+        continue;
       listing.add([&](JsonWriter& json) { write_inputs(json, record, names_); });
       before = record.inputs;
       for (SeatInput& input : before) input.action = {};
@@ -119,12 +127,13 @@ class Inspection {
  private:
   void print_summary(std::uint32_t tick_rate) const {
     const ReplayHeader& header = replay_.header();
-    print(fmt::format("replay    ticks {} to {} at {} a second, {}, {}", replay_.first_tick(), replay_.last_tick(),
-                      tick_rate, count_of(replay_.keyframes().size(), "keyframe"), count_of(replay_.intact_bytes(), "byte")));
+    print(fmt::format("replay    ticks {} to {} at {} a second, {}, {}", replay_.first_tick(),
+                      replay_.last_tick(), tick_rate, count_of(replay_.keyframes().size(), "keyframe"),
+                      count_of(replay_.intact_bytes(), "byte")));
     print(fmt::format("versions  format {}, rules {}", replay_version, header.rules_version));
     if (header.game) {
-      print(fmt::format("game      {} build {}, {}, seed {}", quote(header.game->game), quote(header.game->build),
-                        count_of(header.game->seats, "seat"), header.game->seed));
+      print(fmt::format("game      {} build {}, {}, seed {}", quote(header.game->game),
+                        quote(header.game->build), count_of(header.game->seats, "seat"), header.game->seed));
     }
     for (const auto& [key, value] : header.metadata) print("metadata  " + quote(key) + ": " + quote(value));
     if (!replay_.result().empty()) print("result    " + JsonWriter{}.value(replay_.result()).take());
@@ -135,8 +144,9 @@ class Inspection {
     const Part other = event.other;
     std::string with;
     if (other.kind != PartKind::none) {
-      with = fmt::format(" with {} {}", to_string(other.kind),
-                         other.kind == PartKind::disk ? disk_label(other.index, names_) : std::to_string(other.index));
+      with = fmt::format(
+          " with {} {}", to_string(other.kind),
+          other.kind == PartKind::disk ? disk_label(other.index, names_) : std::to_string(other.index));
     }
     return fmt::format("tick {} + {:.3f}  {}  disk {}{} at ({}, {}), impulse ({:.9g}, {:.9g})", tick,
                        event.instant.to_double(), to_string(event.kind), disk_label(event.disk, names_), with,
@@ -158,7 +168,8 @@ Outcome inspect(const InspectOptions& options, Games games) {
   if (!replay->playable()) return report_fault(options.replay, *replay->problem());
   // The stored commands are enough, and work whatever the build of the game.
   const PlayOptions play{.games = replay->header().inputs_only ? games : Games{}};
-  if (!options.inputs) CAROM_TRY(check_usable(options.replay, *replay, play, options.at ? options.at : options.from));
+  if (!options.inputs)
+    CAROM_TRY(check_usable(options.replay, *replay, play, options.at ? options.at : options.from));
 
   Selection selection{.ticks = {options.at.value_or(options.from.value_or(0)),
                                 options.at.value_or(options.to.value_or(UINT64_MAX))}};
@@ -171,7 +182,8 @@ Outcome inspect(const InspectOptions& options, Games games) {
 
   Outcome outcome = Exit::ok;
   if (options.output) {
-    outcome = write_output(*options.output, options.replay, [&](const Sink& sink) { return inspection.export_to(sink); });
+    outcome = write_output(*options.output, options.replay,
+                           [&](const Sink& sink) { return inspection.export_to(sink); });
   } else {
     const Result<> shown = !options.format.empty() ? inspection.export_to(print_bytes)
                            : options.events        ? inspection.list_events()
@@ -185,14 +197,16 @@ Outcome inspect(const InspectOptions& options, Games games) {
 }  // namespace
 
 void add_inspect(Program& program, Games games) {
-  Command& command = program.add("inspect", "Show a replay's summary, state, events or inputs, or export them",
-                                 "inspect break.carom --events --disk cue --to 120");
+  Command& command =
+      program.add("inspect", "Show a replay's summary, state, events or inputs, or export them",
+                  "inspect break.carom --events --disk cue --to 120");
   auto& options = command.make<InspectOptions>();
   command.option("replay", options.replay, "The replay file").required();
   command.option("--at", options.at, "The tick to show; the last by default").shown_as("TICK");
   command.option("--events", options.events, "List impacts and other events");
   command.option("--inputs", options.inputs, "List the commands and the players' inputs");
-  command.option("--export", options.format, "Write trajectories, or the tick as a scene").shown_as("csv|jsonl|scene");
+  command.option("--export", options.format, "Write trajectories, or the tick as a scene")
+      .shown_as("csv|jsonl|scene");
   command.option("--from", options.from, "The first tick to list or export").shown_as("TICK");
   command.option("--to", options.to, "The last tick to list or export").shown_as("TICK");
   command.option("--disk", options.disks, "Only this disk; may be repeated").shown_as("NAME|ID");

@@ -54,8 +54,8 @@ Outcome recover_file(const RewriteOptions& options) {
   write_range(json.begin_object(), recovery.written).key("later").begin_array();
   for (const TickRange stretch : recovery.later) {
     write_range(json.begin_object(), stretch).end_object();
-    note(fmt::format("Ticks {0} to {1} are intact too, past the damage: --from {0} recovers them.", stretch.first,
-                     stretch.last));
+    note(fmt::format("Ticks {0} to {1} are intact too, past the damage: --from {0} recovers them.",
+                     stretch.first, stretch.last));
   }
   print(options.json ? json.end_array().end_object().take() : wrote(options, recovery.written));
   return Exit::ok;
@@ -72,9 +72,11 @@ Outcome rerun_file(const RewriteOptions& options) {
   });
   if (!outcome || *outcome != Exit::ok) return outcome;
 
-  if (done.refused_commands != 0) note(count_of(done.refused_commands, "command") + " no longer fitted the world.");
+  if (done.refused_commands != 0)
+    note(count_of(done.refused_commands, "command") + " no longer fitted the world.");
   JsonWriter json;
-  write_range(json.begin_object(), {replay->first_tick(), done.tick}).field("hash", hash_text(done.hashes.world));
+  write_range(json.begin_object(), {replay->first_tick(), done.tick})
+      .field("hash", hash_text(done.hashes.world));
   json.field("first_changed_tick", done.first_changed_tick).field("refused_commands", done.refused_commands);
   const std::string change = done.first_changed_tick
                                  ? fmt::format(" The run changes at tick {}.", *done.first_changed_tick)
@@ -88,7 +90,8 @@ Outcome cut_file(const RewriteOptions& options) {
   if (range.first > range.last) return Error{"comes after --to", "--from"};
   const Result<Replay> replay = open_replay(options.replay);
   CAROM_TRY(replay);
-  if (replay->problem() && range.last > replay->last_tick()) return report_fault(options.replay, *replay->problem());
+  if (replay->problem() && range.last > replay->last_tick())
+    return report_fault(options.replay, *replay->problem());
   for (const auto tick : {options.from, options.to}) {
     CAROM_TRY(check_usable(options.replay, *replay, options.games.options(), tick));
   }
@@ -104,10 +107,12 @@ Outcome cut_file(const RewriteOptions& options) {
 }  // namespace
 
 void add_recover(Program& program) {
-  Command& command = program.add("recover", "Write all that is intact of a cut or damaged replay as a whole one",
-                                 "recover crashed.carom -o whole.carom");
+  Command& command =
+      program.add("recover", "Write all that is intact of a cut or damaged replay as a whole one",
+                  "recover crashed.carom -o whole.carom");
   RewriteOptions& options = add_rewrite_options(command);
-  command.option("--from", options.from, "Start at the first intact keyframe from this tick on").shown_as("TICK");
+  command.option("--from", options.from, "Start at the first intact keyframe from this tick on")
+      .shown_as("TICK");
   command.on_run([&] { return recover_file(options); });
 }
 

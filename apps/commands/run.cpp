@@ -24,7 +24,8 @@ struct RunOptions {
     if (ticks.has_value() == until_rest) return Error{"give either --ticks N or --until-rest"};
     if (threads < 1 || threads > 256) return Error{"must be from 1 to 256", "--threads"};
     if (max_ticks && !until_rest) return Error{"goes with --until-rest", "--max-ticks"};
-    if (last && (!record || last->raw <= 0)) return Error{"must be above 0, and goes with --record", "--last"};
+    if (last && (!record || last->raw <= 0))
+      return Error{"must be above 0, and goes with --record", "--last"};
     return record ? check_distinct(scene, *record) : Result<>{};
   }
 };
@@ -55,7 +56,8 @@ class Runner {
     }
     if (violation_) return note(result), Exit::failed;
     if (!options_.until_rest || run_.at_rest()) return Exit::ok;
-    note(fmt::format("still moving after {}; --max-ticks allows more", count_of(run_.world().tick(), "tick")));
+    note(
+        fmt::format("still moving after {}; --max-ticks allows more", count_of(run_.world().tick(), "tick")));
     return Exit::failed;
   }
 

@@ -36,10 +36,12 @@ Exit report_fault(const std::filesystem::path& path, const Error& fault) {
 
 Result<> check_usable(const std::filesystem::path& path, const Replay& replay, const PlayOptions& options,
                       std::optional<std::uint64_t> tick) {
-  if (const auto game = game_for(replay.header(), options.games); !game) return game.error().within(path.string());
+  if (const auto game = game_for(replay.header(), options.games); !game)
+    return game.error().within(path.string());
   if (!tick || replay.problem() || (*tick >= replay.first_tick() && *tick <= replay.last_tick())) return {};
-  return Error{fmt::format("has no tick {}: it runs from {} to {}", *tick, replay.first_tick(), replay.last_tick()),
-               path.string()};
+  return Error{
+      fmt::format("has no tick {}: it runs from {} to {}", *tick, replay.first_tick(), replay.last_tick()),
+      path.string()};
 }
 
 Outcome write_output(const std::filesystem::path& output, const std::filesystem::path& source,
@@ -47,7 +49,8 @@ Outcome write_output(const std::filesystem::path& output, const std::filesystem:
   Result<OutputFile> file = OutputFile::create(output);
   CAROM_TRY(file);
   Result<> stored;
-  const Result<> written = write([&](std::span<const std::byte> bytes) { return stored = file->write(bytes); });
+  const Result<> written =
+      write([&](std::span<const std::byte> bytes) { return stored = file->write(bytes); });
   CAROM_TRY(stored);
   if (!written) return report_fault(source, written.error());
   CAROM_TRY(file->commit());
@@ -80,7 +83,8 @@ void print_state(const World& world, const DiskNames& names) {
     print(fmt::format("{:<16} {:<32} {:<32} {}", disk_label(disk.id, names), pair(disk.position),
                       pair(disk.velocity), to_string(disk.spin)));
   }
-  if (disks.size() > shown_disks_max) print(fmt::format("and {} more; --json has all", disks.size() - shown_disks_max));
+  if (disks.size() > shown_disks_max)
+    print(fmt::format("and {} more; --json has all", disks.size() - shown_disks_max));
 }
 
 unsigned processor_count() { return std::max(1U, std::thread::hardware_concurrency()); }

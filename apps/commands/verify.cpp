@@ -18,7 +18,8 @@ Result<Paths> expand_folders(const Paths& given) {
   Paths files;
   for (const std::filesystem::path& path : given) {
     std::error_code absent;
-    const Result<Paths> found = std::filesystem::is_directory(path, absent) ? find_replays(path) : Paths{path};
+    const Result<Paths> found =
+        std::filesystem::is_directory(path, absent) ? find_replays(path) : Paths{path};
     CAROM_TRY(found);
     if (found->empty()) return Error{"holds no replay", path.string()};
     files.insert(files.end(), found->begin(), found->end());
@@ -66,8 +67,9 @@ Outcome verify_all(const VerifyOptions& options) {
     if (exit == Exit::failed) report_fault(path, *verdict->problem);
     if (exit != Exit::ok || options.json) continue;
     print(fmt::format("{}: verified {}{}, to tick {} with hash {}", path,
-                      count_of(verdict->tick - verdict->first_tick, "tick"), verdict->game_checked ? " and the game" : "",
-                      verdict->tick, hash_text(verdict->hashes.world)));
+                      count_of(verdict->tick - verdict->first_tick, "tick"),
+                      verdict->game_checked ? " and the game" : "", verdict->tick,
+                      hash_text(verdict->hashes.world)));
   }
   write_verdict(json.end_array().field("ok", worst == Exit::ok), verdicts.back());
   if (options.json) print(json.end_object());

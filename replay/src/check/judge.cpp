@@ -22,7 +22,8 @@ Result<int> run_shell(std::string script, std::string argument) {
   }
   std::string shell = "/bin/sh";
   std::string flag = "-c";
-  const std::array<char*, 6> arguments{shell.data(), flag.data(), script.data(), shell.data(), argument.data()};
+  const std::array<char*, 6> arguments{shell.data(), flag.data(), script.data(), shell.data(),
+                                       argument.data()};
   pid_t child = 0;
   errno = posix_spawn(&child, shell.c_str(), &actions, nullptr, arguments.data(), environ);
   const bool started = errno == 0;
@@ -41,13 +42,16 @@ Judge command_judge(std::string command) {
     script.replace(at, 2, "\"$1\"");
   }
   return [command = std::move(command), script](std::span<const std::byte> replay) -> Result<int> {
-    std::string path = (std::filesystem::temp_directory_path() / "carom-XXXXXX").string().append(replay_extension);
+    std::string path =
+        (std::filesystem::temp_directory_path() / "carom-XXXXXX").string().append(replay_extension);
     const int descriptor = mkstemps(path.data(), static_cast<int>(replay_extension.size()));
     if (descriptor < 0) return file_error("create", path);
     const bool written = write(descriptor, replay.data(), replay.size()) == std::ssize(replay);
-    Result<int> verdict = close(descriptor) == 0 && written ? run_shell(script, path) : file_error("write", path);
+    Result<int> verdict =
+        close(descriptor) == 0 && written ? run_shell(script, path) : file_error("write", path);
     unlink(path.c_str());
-    if (verdict && (*verdict == 126 || *verdict == 127)) return Error{"the shell cannot run " + quote(command)};
+    if (verdict && (*verdict == 126 || *verdict == 127))
+      return Error{"the shell cannot run " + quote(command)};
     return verdict;
   };
 }

@@ -8,7 +8,9 @@
 
 namespace carom {
 
-std::string Violation::text() const { return fmt::format("{} fails at tick {}: {}", quote(property), tick, detail); }
+std::string Violation::text() const {
+  return fmt::format("{} fails at tick {}: {}", quote(property), tick, detail);
+}
 
 struct Monitor::Parts {
   DiskNames names;
@@ -55,7 +57,8 @@ std::optional<Violation> Monitor::after_step(const World& world, std::span<const
     if (!breach) continue;
     if (breach->disk) {
       const std::string_view name = name_of(parts_->names, *breach->disk);
-      breach->detail = fmt::format("disk {} {}", name.empty() ? std::to_string(*breach->disk) : quote(name), breach->detail);
+      breach->detail = fmt::format("disk {} {}", name.empty() ? std::to_string(*breach->disk) : quote(name),
+                                   breach->detail);
     }
     return Violation{parts_->statuses[index].name, world.tick(), breach->disk, std::move(breach->detail)};
   }
@@ -71,7 +74,8 @@ Result<std::optional<Violation>> first_violation(const Script& script,
   while (!run->at_end()) {
     if (before_step) before_step(*run);
     CAROM_TRY(run->step());
-    if (auto violation = monitor.after_step(stepper.world(), stepper.commands(), stepper.game())) return violation;
+    if (auto violation = monitor.after_step(stepper.world(), stepper.commands(), stepper.game()))
+      return violation;
   }
   return std::optional<Violation>{};
 }

@@ -122,7 +122,8 @@ std::vector<Enclosure> enclosures_of(const WorldDef& layout) {
   for (std::size_t index = 0; index < layout.arcs.size(); ++index) {
     const ArcDef& arc = layout.arcs[index];
     if (arc.start_angle != arc.end_angle) continue;
-    enclosures.push_back({fmt::format("the ring of arc {}", index), arc.mask, {}, {}, arc.position, arc.radius});
+    enclosures.push_back(
+        {fmt::format("the ring of arc {}", index), arc.mask, {}, {}, arc.position, arc.radius});
     enclosures.back().bounds.add(arc.position, arc.radius);
   }
   return enclosures;
@@ -139,16 +140,19 @@ class NoEscape : public Property {
 
   std::optional<Breach> after_step(const World& world, std::span<const Command> commands) override {
     for (const Command& command : commands) {
-      if (std::holds_alternative<SetMask>(command) || std::holds_alternative<SetGravity>(command)) survey(world);
+      if (std::holds_alternative<SetMask>(command) || std::holds_alternative<SetGravity>(command))
+        survey(world);
       const auto* change = std::get_if<ChangeDisk>(&command);
-      if (change != nullptr && (change->position || change->layers || change->radius)) assign(world, change->disk);
+      if (change != nullptr && (change->position || change->layers || change->radius))
+        assign(world, change->disk);
     }
     for (; next_disk_ < world.next_disk_id(); ++next_disk_) assign(world, next_disk_);
 
     for (const auto& [id, index] : holders_) {
       const std::optional<DiskState> disk = world.disk(id);
       if (!disk || !disk->in_play || enclosures_[index].holds(disk->position)) continue;
-      return Breach{id, "left " + enclosures_[index].description + ", and is at " + point_text(disk->position)};
+      return Breach{id,
+                    "left " + enclosures_[index].description + ", and is at " + point_text(disk->position)};
     }
     return std::nullopt;
   }

@@ -15,8 +15,9 @@ class MomentumBalance : public Property {
   std::optional<Breach> after_step(const World& world, std::span<const Command> /*commands*/) override {
     const TotalVec received = world.accounts().total().impulse;
     if (world.momentum() == received) return std::nullopt;
-    return Breach{{}, "the momentum is " + point_text(world.momentum()) + ", but the impulses from outside add up to " +
-                          point_text(received)};
+    return Breach{{},
+                  "the momentum is " + point_text(world.momentum()) +
+                      ", but the impulses from outside add up to " + point_text(received)};
   }
 };
 
@@ -30,8 +31,9 @@ class EnergyBalance : public Property {
     const Total gained = std::exchange(lost_, lost) - lost;
     const Total allowed = std::max(std::exchange(tolerance_, tolerance), tolerance);
     if (gained <= allowed) return std::nullopt;
-    return Breach{{}, "an energy of " + to_string(gained) + " came from nowhere; rounding explains at most " +
-                          to_string(allowed)};
+    return Breach{{},
+                  "an energy of " + to_string(gained) + " came from nowhere; rounding explains at most " +
+                      to_string(allowed)};
   }
 
  private:
@@ -98,8 +100,9 @@ class ComesToRest : public Property {
     if (skipped_ || static_cast<double>(world.tick() - since_) < ticks_allowed_) return std::nullopt;
     for (const DiskState& disk : world.disks()) {
       if (disk.velocity == Vec{}) continue;
-      return Breach{disk.id, fmt::format("still moves at {}, though its energy was spent {} ticks after tick {}",
-                                         point_text(disk.velocity), world.tick() - since_, since_)};
+      return Breach{disk.id,
+                    fmt::format("still moves at {}, though its energy was spent {} ticks after tick {}",
+                                point_text(disk.velocity), world.tick() - since_, since_)};
     }
     ticks_allowed_ = HUGE_VAL;
     return std::nullopt;
@@ -110,7 +113,8 @@ class ComesToRest : public Property {
     const WorldDef& layout = world.layout();
     if (slowing_of(layout) == 0) return "there is no felt or cloth to stop the disks";
     const auto is_forced = [](const DiskState& disk) { return disk.force != Vec{}; };
-    if (layout.gravity != Vec{} || std::ranges::any_of(disks, is_forced)) return "gravity or a force drives the disks";
+    if (layout.gravity != Vec{} || std::ranges::any_of(disks, is_forced))
+      return "gravity or a force drives the disks";
     const auto kicks = [](const BumperDef& bumper) { return bumper.kick_speed.has_value(); };
     if (std::ranges::any_of(layout.bumpers, kicks) || !layout.paddles.empty() || !world.links().empty()) {
       return "a bumper, a paddle or a link can keep the disks going";
@@ -161,8 +165,9 @@ class RestoreKeepsTheFuture : public Property {
     }
     if (copy_.hash() == world.hash()) return std::nullopt;
     const Difference difference = first_difference(world, copy_).value_or(Difference{.field = "hash"});
-    return Breach{difference.disk, fmt::format("has {} {}, but {} in a copy restored at tick {}", difference.field,
-                                               difference.first, difference.second, world.tick() - age)};
+    return Breach{difference.disk,
+                  fmt::format("has {} {}, but {} in a copy restored at tick {}", difference.field,
+                              difference.first, difference.second, world.tick() - age)};
   }
 
  private:
@@ -172,7 +177,8 @@ class RestoreKeepsTheFuture : public Property {
 
 class Declared : public Property {
  public:
-  Declared(const World& start, PropertyDef definition) : wanted_(std::move(definition)), last_command_(start.tick()) {
+  Declared(const World& start, PropertyDef definition)
+      : wanted_(std::move(definition)), last_command_(start.tick()) {
     for (const Vec point : wanted_.region) bounds_.add(point);
   }
 
@@ -180,7 +186,8 @@ class Declared : public Property {
     if (!commands.empty()) last_command_ = world.tick() - 1;
     for (const Event& event : world.events()) {
       if (!wanted_.stays_in_play || event.disk != wanted_.disk.value_or(event.disk)) continue;
-      if (event.kind == EventKind::pocket) return Breach{event.disk, fmt::format("dropped into pocket {}", event.other.index)};
+      if (event.kind == EventKind::pocket)
+        return Breach{event.disk, fmt::format("dropped into pocket {}", event.other.index)};
       if (event.kind == EventKind::out_of_range) return Breach{event.disk, "left the supported range"};
     }
     if (!wanted_.disk) {
@@ -190,22 +197,26 @@ class Declared : public Property {
     } else {
       disks_.clear();
     }
-    const auto seconds = Fixed::from_int(static_cast<std::int64_t>(world.tick() - last_command_)) / world.tick_rate();
+    const auto seconds =
+        Fixed::from_int(static_cast<std::int64_t>(world.tick() - last_command_)) / world.tick_rate();
     for (const DiskState& disk : disks_) {
-      if (std::optional<std::string> detail = fault_of(disk, seconds)) return Breach{disk.id, std::move(*detail)};
+      if (std::optional<std::string> detail = fault_of(disk, seconds))
+        return Breach{disk.id, std::move(*detail)};
     }
     return std::nullopt;
   }
 
  private:
-  [[nodiscard]] std::optional<std::string> fault_of(const DiskState& disk, Fixed seconds_since_command) const {
+  [[nodiscard]] std::optional<std::string> fault_of(const DiskState& disk,
+                                                    Fixed seconds_since_command) const {
     const bool is_polygon = wanted_.region.size() > 2;
     if (!wanted_.region.empty() &&
         !(bounds_.holds(disk.position) && (!is_polygon || polygon_holds(wanted_.region, disk.position)))) {
       return "left its region, and is at " + point_text(disk.position);
     }
     if (wanted_.speed_max && length_of(disk.velocity) > *wanted_.speed_max) {
-      return "has a speed of " + to_string(length_of(disk.velocity)) + ", above " + to_string(*wanted_.speed_max);
+      return "has a speed of " + to_string(length_of(disk.velocity)) + ", above " +
+             to_string(*wanted_.speed_max);
     }
     if (wanted_.rests_within && seconds_since_command >= *wanted_.rests_within && disk.velocity != Vec{}) {
       return "still moves " + to_string(*wanted_.rests_within) + " seconds after the last command";
@@ -221,13 +232,21 @@ class Declared : public Property {
 
 }  // namespace
 
-
-
-std::unique_ptr<Property> momentum_property(const World& /*start*/) { return std::make_unique<MomentumBalance>(); }
-std::unique_ptr<Property> energy_property(const World& start) { return std::make_unique<EnergyBalance>(start); }
-std::unique_ptr<Property> overlap_property(const World& start) { return std::make_unique<BoundedOverlap>(start); }
-std::unique_ptr<Property> comes_to_rest_property(const World& start) { return std::make_unique<ComesToRest>(start); }
-std::unique_ptr<Property> restore_property(const World& /*start*/) { return std::make_unique<RestoreKeepsTheFuture>(); }
+std::unique_ptr<Property> momentum_property(const World& /*start*/) {
+  return std::make_unique<MomentumBalance>();
+}
+std::unique_ptr<Property> energy_property(const World& start) {
+  return std::make_unique<EnergyBalance>(start);
+}
+std::unique_ptr<Property> overlap_property(const World& start) {
+  return std::make_unique<BoundedOverlap>(start);
+}
+std::unique_ptr<Property> comes_to_rest_property(const World& start) {
+  return std::make_unique<ComesToRest>(start);
+}
+std::unique_ptr<Property> restore_property(const World& /*start*/) {
+  return std::make_unique<RestoreKeepsTheFuture>();
+}
 std::unique_ptr<Property> declared_property(const World& start, PropertyDef definition) {
   return std::make_unique<Declared>(start, std::move(definition));
 }

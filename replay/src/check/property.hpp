@@ -19,7 +19,8 @@ class Property {
   // Why it says nothing about the world that it was made for, if that is so. It is asked all the same after
   // each step, since a command can change that.
   [[nodiscard]] virtual std::optional<std::string> skipped() const { return std::nullopt; }
-  [[nodiscard]] virtual std::optional<Breach> after_step(const World& world, std::span<const Command> commands) = 0;
+  [[nodiscard]] virtual std::optional<Breach> after_step(const World& world,
+                                                         std::span<const Command> commands) = 0;
 };
 
 std::unique_ptr<Property> momentum_property(const World& start);

@@ -20,7 +20,8 @@ std::string xml_text(std::string_view text) {
 
 std::string raw_string(std::string_view text) {
   std::string fence;
-  while (text.find(")" + fence + "\"") != std::string_view::npos) fence = std::to_string(fence.empty() ? 1 : std::stoull(fence) + 1);
+  while (text.find(")" + fence + "\"") != std::string_view::npos)
+    fence = std::to_string(fence.empty() ? 1 : std::stoull(fence) + 1);
   return fmt::format("R\"{0}({1}){0}\"", fence, text);
 }
 
@@ -44,42 +45,48 @@ std::string to_junit(const CheckReport& report, std::string_view suite) {
   for (const PropertyStatus& property : report.properties) {
     std::string outcome;
     if (report.failure && report.failure->violation.property == property.name) {
-      outcome = fmt::format(R"(<failure message="{}">seed {}</failure>)", xml_text(report.failure->violation.text()),
-                            report.failure->seed);
+      outcome = fmt::format(R"(<failure message="{}">seed {}</failure>)",
+                            xml_text(report.failure->violation.text()), report.failure->seed);
     } else if (property.skipped) {
       outcome = fmt::format(R"(<skipped message="{}"/>)", xml_text(*property.skipped));
       ++skipped;
     }
     cases += fmt::format(R"(    <testcase classname="{}" name="{}">{}</testcase>)", xml_text(suite),
-                         xml_text(property.name), outcome) + "\n";
+                         xml_text(property.name), outcome) +
+             "\n";
   }
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}">
 {}  </testsuite>
 </testsuites>
-)", xml_text(suite), report.properties.size(), report.failure ? 1 : 0, skipped, cases);
+)",
+                     xml_text(suite), report.properties.size(), report.failure ? 1 : 0, skipped, cases);
 }
 
 std::string to_gtest(const Shrunk& shrunk, std::string_view command) {
   const std::string_view games = shrunk.needs_game ? "games_under_test()" : "{}";
   std::string body;
   if (shrunk.scene && shrunk.violation) {
-    body = fmt::format("  const carom::Scene scene = carom::parse_scene({}).value();\n"
-                       "  const auto violation = carom::first_violation(scene, {}).value();\n",
-                       raw_string(to_json(*shrunk.scene)), shrunk.after.ticks);
+    body = fmt::format(
+        "  const carom::Scene scene = carom::parse_scene({}).value();\n"
+        "  const auto violation = carom::first_violation(scene, {}).value();\n",
+        raw_string(to_json(*shrunk.scene)), shrunk.after.ticks);
   } else {
     body = byte_list(shrunk.replay) +
            fmt::format("  carom::rerun(replay, carom::sink_into(again), {{.games = {}}}).value();\n", games);
     if (shrunk.violation) {
       body += fmt::format(
-          "  const auto violation = carom::first_violation(carom::Replay::from_bytes(again).value(), {}).value();\n", games);
+          "  const auto violation = carom::first_violation(carom::Replay::from_bytes(again).value(), "
+          "{}).value();\n",
+          games);
     }
   }
   body += shrunk.violation ? "  EXPECT_FALSE(violation) << violation->text();\n"
                            : fmt::format("  EXPECT_NE(carom::command_judge({})(again).value(), {});\n",
                                          raw_string(command), shrunk.verdict);
-  return fmt::format(R"(// Link with carom::replay and GTest::gtest_main.
+  return fmt::format(
+      R"(// Link with carom::replay and GTest::gtest_main.
 #include <gtest/gtest.h>
 
 #include "carom/replay_writer.hpp"
@@ -87,7 +94,11 @@ std::string to_gtest(const Shrunk& shrunk, std::string_view command) {
 
 {}TEST(Shrunk, NoLongerFails) {{
 {}}}
-)", shrunk.needs_game ? "// Define this to return your game.\nstd::span<const carom::GameType> games_under_test();\n\n" : "", body);
+)",
+      shrunk.needs_game
+          ? "// Define this to return your game.\nstd::span<const carom::GameType> games_under_test();\n\n"
+          : "",
+      body);
 }
 
 }  // namespace carom

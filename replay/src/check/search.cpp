@@ -30,7 +30,8 @@ class RandomPlayer {
   void play(const World& world, std::vector<TimedCommand>& commands) {
     const std::uint64_t tick = world.tick();
     if (!world.layout().paddles.empty() && random_.below(tick_rate_ / 2) == 0) {
-      if (const std::optional<Command> flip = flip_of(world.layout().paddles)) commands.push_back({tick, *flip});
+      if (const std::optional<Command> flip = flip_of(world.layout().paddles))
+        commands.push_back({tick, *flip});
     }
     if (shot_disks_.empty() || (tick < next_shot_ && (tick == 0 || !world.at_rest()))) return;
     // One wait in eight is long, to let things come to rest.
@@ -68,7 +69,9 @@ class RandomPlayer {
   std::optional<Command> flip_of(std::span<const PaddleDef> paddles) {
     const auto index = static_cast<std::uint32_t>(random_.below(paddles.size()));
     if (!paddles[index].angle_min || !paddles[index].angle_max) return std::nullopt;
-    const Fixed spin_max = speed_max_ / (length_of(paddles[index].to) + length_of(paddles[index].from) + paddles[index].radius) / 2;
+    const Fixed spin_max =
+        speed_max_ / (length_of(paddles[index].to) + length_of(paddles[index].from) + paddles[index].radius) /
+        2;
     return MovePaddle{.paddle = index, .spin = random_.between(-spin_max, spin_max)};
   }
 
@@ -100,7 +103,8 @@ Result<PlayedRun> play_scene(const Script& scene, std::uint64_t seed) {
   std::span<const TimedCommand> own = scene.commands;
   CAROM_TRY(watch(run, [&](const ScriptRun& now) {
     const World& world = now.stepper.world();
-    for (; !own.empty() && own.front().tick == world.tick(); own = own.subspan(1)) run.script.commands.push_back(own.front());
+    for (; !own.empty() && own.front().tick == world.tick(); own = own.subspan(1))
+      run.script.commands.push_back(own.front());
     player.play(world, run.script.commands);
   }));
   return run;
@@ -149,7 +153,8 @@ Result<CheckReport> search(const Script& base, const CheckOptions& options,
 
   const Monitor monitor{base.start, base.header.check};
   report.properties.assign(monitor.properties().begin(), monitor.properties().end());
-  if (base.game != nullptr) report.properties.insert(report.properties.begin(), {std::string{game_property}, {}});
+  if (base.game != nullptr)
+    report.properties.insert(report.properties.begin(), {std::string{game_property}, {}});
   if (!stopped) return report;
   CAROM_TRY(*stopped);
   PlayedRun& failed = **stopped;

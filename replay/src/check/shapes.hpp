@@ -9,8 +9,12 @@
 namespace carom {
 
 // Both products are below 2^110 for vectors within the limits.
-inline Wide wide_cross(Vec a, Vec b) { return wide_product(a.x.raw, b.y.raw) - wide_product(a.y.raw, b.x.raw); }
-inline Wide wide_length_squared(Vec a) { return wide_product(a.x.raw, a.x.raw) + wide_product(a.y.raw, a.y.raw); }
+inline Wide wide_cross(Vec a, Vec b) {
+  return wide_product(a.x.raw, b.y.raw) - wide_product(a.y.raw, b.x.raw);
+}
+inline Wide wide_length_squared(Vec a) {
+  return wide_product(a.x.raw, a.x.raw) + wide_product(a.y.raw, a.y.raw);
+}
 inline Fixed length_of(Vec a) { return {square_root(wide_length_squared(a))}; }
 
 // An upright box, at first empty.

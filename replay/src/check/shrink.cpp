@@ -90,11 +90,13 @@ class Shrinker {
     // A property's default name is its place in the list, which shrinking may change.
     const Monitor monitor{best_.start, best_.header.check};
     std::vector<PropertyDef>& declared = best_.header.check.properties;
-    for (std::size_t index = 0; index < declared.size(); ++index) declared[index].name = monitor.properties()[index].name;
+    for (std::size_t index = 0; index < declared.size(); ++index)
+      declared[index].name = monitor.properties()[index].name;
 
     const Result<std::optional<Violation>> violation = first_violation(best_);
     CAROM_TRY(violation);
-    if (!*violation) return Error{"the replay violates no property, so a command must say what its failure is"};
+    if (!*violation)
+      return Error{"the replay violates no property, so a command must say what its failure is"};
     shrunk_.violation = *violation;
     end_at(best_, shrunk_.violation->tick);
     return {};
@@ -145,7 +147,8 @@ class Shrinker {
     const auto last_action = std::find_if(best_.inputs.rbegin(), best_.inputs.rend(), acts);
     if (last_action != best_.inputs.rend()) lead = std::max(lead, best_.end_tick - last_action->tick);
     for (; lead < best_.end_tick - best_.start.tick(); lead += (lead + 1) / 2) {
-      if (Result<Script> later = starting_at(best_.end_tick - lead); later && accept(std::move(*later))) return true;
+      if (Result<Script> later = starting_at(best_.end_tick - lead); later && accept(std::move(*later)))
+        return true;
     }
     return false;
   }
@@ -173,7 +176,9 @@ class Shrinker {
       std::vector<Item>& items = candidate.*list;
       // An earlier failure may have cut the list short.
       if (from >= items.size()) return false;
-      const auto at = [&](std::size_t index) { return items.begin() + static_cast<std::ptrdiff_t>(std::min(index, items.size())); };
+      const auto at = [&](std::size_t index) {
+        return items.begin() + static_cast<std::ptrdiff_t>(std::min(index, items.size()));
+      };
       items.erase(at(from), at(to));
       return accept(std::move(candidate));
     });
@@ -185,7 +190,8 @@ class Shrinker {
     return remove_in_runs(best_.start.disk_count(), [&](std::size_t from, std::size_t to) {
       Script candidate = best_;
       const std::vector<DiskState> disks = candidate.start.disks();
-      for (std::size_t index = from; index < to; ++index) candidate.start.remove_disk(disks[index].id).value();
+      for (std::size_t index = from; index < to; ++index)
+        candidate.start.remove_disk(disks[index].id).value();
       return accept(std::move(candidate));
     });
   }
@@ -210,7 +216,8 @@ class Shrinker {
         for (TimedCommand& timed : scene.commands) simplify_numbers(timed.command, retry);
       } else {
         Script script = best_;
-        for (TimedCommand& timed : script.commands) simplify_numbers(timed.command, [&] { return accept(script); });
+        for (TimedCommand& timed : script.commands)
+          simplify_numbers(timed.command, [&] { return accept(script); });
       }
     }
     if (!is_scene) return;

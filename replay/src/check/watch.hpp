@@ -9,7 +9,7 @@ namespace carom {
 inline constexpr std::string_view game_property = "game";
 
 // Plays a script under a Monitor. `before_step` may add to the script.
-Result<std::optional<Violation>> first_violation(const Script& script,
-                                                 const std::function<void(const ScriptRun&)>& before_step = {});
+Result<std::optional<Violation>> first_violation(
+    const Script& script, const std::function<void(const ScriptRun&)>& before_step = {});
 
 }  // namespace carom

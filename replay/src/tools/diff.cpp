@@ -23,7 +23,8 @@ Difference hash_difference(std::string field, std::uint64_t first, std::uint64_t
 
 std::optional<Difference> state_difference(const Player& first, const Player& second) {
   if (first.simulation() != nullptr && second.simulation() != nullptr) {
-    if (first.world().hash() == second.world().hash() && std::ranges::equal(first.game_state(), second.game_state())) {
+    if (first.world().hash() == second.world().hash() &&
+        std::ranges::equal(first.game_state(), second.game_state())) {
       return std::nullopt;
     }
     return first_difference(*first.simulation(), *second.simulation());
@@ -39,7 +40,8 @@ class Comparison {
         second_(second),
         options_{options.games, options.execution, false},
         both_have_games_(first.header().game && second.header().game),
-        shared_{std::max(first.first_tick(), second.first_tick()), std::min(first.last_tick(), second.last_tick())} {}
+        shared_{std::max(first.first_tick(), second.first_tick()),
+                std::min(first.last_tick(), second.last_tick())} {}
 
   [[nodiscard]] TickRange shared() const { return shared_; }
 
@@ -57,9 +59,11 @@ class Comparison {
       if (auto what = stored_difference(first->record(), second->record()); what && tick > shared_.first) {
         MaybeParting later = compare_keyframes(tick, shared_.last);
         CAROM_TRY(later);
-        return std::optional{*later ? Parting{tick, (*later)->what, (*later)->tick} : Parting{tick, *what, tick}};
+        return std::optional{*later ? Parting{tick, (*later)->what, (*later)->tick}
+                                    : Parting{tick, *what, tick}};
       }
-      if (MaybeParting here = compare_keyframes(tick, tick); !here || *here || tick == shared_.last) return here;
+      if (MaybeParting here = compare_keyframes(tick, tick); !here || *here || tick == shared_.last)
+        return here;
       CAROM_TRY(first->step());
       CAROM_TRY(second->step());
       if (on_ticks) on_ticks(tick - shared_.first);
@@ -122,7 +126,8 @@ class Comparison {
     return hash_difference("game", a.hashes.game & mask, b.hashes.game & mask);
   }
 
-  [[nodiscard]] Result<std::optional<Difference>> keyframe_difference(KeyframePlace a, KeyframePlace b) const {
+  [[nodiscard]] Result<std::optional<Difference>> keyframe_difference(KeyframePlace a,
+                                                                      KeyframePlace b) const {
     const Result<Keyframe> first = first_.read_keyframe(a);
     CAROM_TRY(first);
     const Result<Keyframe> second = second_.read_keyframe(b);
@@ -173,7 +178,8 @@ Result<std::optional<ReplayDifference>> diff(const Replay& first, const Replay& 
   CAROM_TRY(parting);
   if (!*parting && plays && first.last_tick() == second.last_tick()) return std::optional<ReplayDifference>{};
 
-  const Difference length{{}, "length", std::to_string(first.last_tick()), std::to_string(second.last_tick())};
+  const Difference length{
+      {}, "length", std::to_string(first.last_tick()), std::to_string(second.last_tick())};
   const Parting found = parting->value_or(Parting{shared.last, length, shared.last});
   ReplayDifference difference{.tick = found.tick, .what = found.what, .values_tick = found.values_tick};
   CAROM_TRY(comparison.collect_inputs(difference));

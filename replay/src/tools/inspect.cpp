@@ -9,7 +9,8 @@ namespace carom {
 namespace {
 
 Result<Player> start_at(const Replay& replay, TickRange ticks, const PlayOptions& options) {
-  if (ticks.first > ticks.last) return Error{fmt::format("tick {} comes after tick {}", ticks.first, ticks.last)};
+  if (ticks.first > ticks.last)
+    return Error{fmt::format("tick {} comes after tick {}", ticks.first, ticks.last)};
   return Player::create(replay, options, std::min(std::max(ticks.first, replay.first_tick()), ticks.last));
 }
 
@@ -33,10 +34,10 @@ std::string trajectory_line(TrajectoryFormat format, const World& world, const D
     return json.end_object().take();
   }
   const TotalVec position = *world.exact_position(disk.id);
-  return fmt::format("{},{},{},{},{},{},{},{},{},{},{}", world.tick(), disk.id, csv_cell(name_of(names, disk.id)),
-                     to_string(position.x), to_string(position.y), to_string(disk.velocity.x),
-                     to_string(disk.velocity.y), to_string(disk.spin), to_string(disk.angle),
-                     to_string(disk.roll.x), to_string(disk.roll.y));
+  return fmt::format("{},{},{},{},{},{},{},{},{},{},{}", world.tick(), disk.id,
+                     csv_cell(name_of(names, disk.id)), to_string(position.x), to_string(position.y),
+                     to_string(disk.velocity.x), to_string(disk.velocity.y), to_string(disk.spin),
+                     to_string(disk.angle), to_string(disk.roll.x), to_string(disk.roll.y));
 }
 
 std::string hex_of(const Input& input) { return fmt::format("{:02x}", fmt::join(input.bytes(), "")); }
@@ -65,7 +66,8 @@ Result<> export_trajectories(const Replay& replay, const Selection& selection, T
   Result<Player> player = start_at(replay, selection.ticks, options);
   CAROM_TRY(player);
   const std::uint64_t last = std::min(selection.ticks.last, replay.last_tick());
-  std::string text = format == TrajectoryFormat::csv ? "tick,id,name,x,y,vx,vy,spin,angle,roll_x,roll_y\n" : "";
+  std::string text =
+      format == TrajectoryFormat::csv ? "tick,id,name,x,y,vx,vy,spin,angle,roll_x,roll_y\n" : "";
   std::vector<DiskState> disks;
   for (;;) {
     player->world().read_disks(disks);

@@ -9,7 +9,8 @@
 namespace carom {
 namespace {
 
-Result<Stepper> start_under_newest_rules(const Replay& replay, const GameType* game, const ReplayHeader& header) {
+Result<Stepper> start_under_newest_rules(const Replay& replay, const GameType* game,
+                                         const ReplayHeader& header) {
   const Result<Keyframe> keyframe = replay.read_keyframe(replay.keyframes().front());
   CAROM_TRY(keyframe);
   Result<World> world = World::from_snapshot(keyframe->world);
@@ -25,7 +26,8 @@ Result<Stepper> start_under_newest_rules(const Replay& replay, const GameType* g
 }  // namespace
 
 Result<TickRange> cut(const Replay& replay, TickRange range, const Sink& sink, const PlayOptions& options) {
-  if (range.first > range.last) return Error{fmt::format("tick {} comes after tick {}", range.first, range.last)};
+  if (range.first > range.last)
+    return Error{fmt::format("tick {} comes after tick {}", range.first, range.last)};
   if (range.last >= replay.first_tick()) range.first = std::max(range.first, replay.first_tick());
   range.last = std::min(range.last, replay.last_tick());
   Result<Player> player = Player::create(replay, options, range.first);
@@ -37,7 +39,8 @@ Result<TickRange> cut(const Replay& replay, TickRange range, const Sink& sink, c
   CAROM_TRY(writer);
   while (player->tick() < range.last) {
     CAROM_TRY(player->step());
-    const auto inputs = std::span{player->record().inputs}.first(with_game ? player->record().inputs.size() : 0);
+    const auto inputs =
+        std::span{player->record().inputs}.first(with_game ? player->record().inputs.size() : 0);
     CAROM_TRY(writer->add_tick(inputs, player->commands(), player->world(), player->game_state()));
   }
   CAROM_TRY(writer->finish(player->at_end() ? replay.result() : ""));
@@ -69,7 +72,8 @@ Result<Rerun> rerun(const Replay& replay, const Sink& sink, const PlayOptions& o
     if (on_ticks) on_ticks(stored.tick - replay.first_tick());
     if (outcome.first_changed_tick) continue;
     const Hashes now = hashes();
-    const std::uint64_t changed = (now.world ^ stored.hashes.world) | (game ? now.game ^ stored.hashes.game : 0);
+    const std::uint64_t changed =
+        (now.world ^ stored.hashes.world) | (game ? now.game ^ stored.hashes.game : 0);
     if ((changed & stored.hash_mask) != 0) outcome.first_changed_tick = stored.tick + 1;
   }
   CAROM_TRY(stepper->finish(outcome.first_changed_tick ? "" : replay.result()));

@@ -10,7 +10,8 @@ namespace {
 // Gives a world's ids, which have gaps, the numbers that they get in a scene made from it.
 class Renumbering {
  public:
-  Renumbering(std::vector<std::uint32_t> kept, std::uint32_t next_id) : kept_(std::move(kept)), next_id_(next_id) {}
+  Renumbering(std::vector<std::uint32_t> kept, std::uint32_t next_id)
+      : kept_(std::move(kept)), next_id_(next_id) {}
 
   // False if the id is gone.
   bool operator()(std::uint32_t& id) const {
@@ -64,7 +65,9 @@ std::span<const std::byte> Stepper::game_state() const {
 }
 
 ScriptRun::ScriptRun(const Script& script, Stepper start)
-    : stepper(std::move(start)), script_(&script), inputs_(script.game != nullptr ? script.header.game->seats : 0) {}
+    : stepper(std::move(start)),
+      script_(&script),
+      inputs_(script.game != nullptr ? script.header.game->seats : 0) {}
 
 Result<ScriptRun> ScriptRun::create(const Script& script) {
   if (script.game == nullptr) return ScriptRun{script, Stepper{script.start}};
@@ -100,7 +103,8 @@ Result<Script> script_of(const Player& player, const GameType* game) {
     const TickRecord& record = ticks.record();
     if (record.tick < player.tick()) continue;
     for (Seat seat = 0; seat < before.size(); ++seat) {
-      if (record.inputs[seat] != before[seat]) script.inputs.push_back({record.tick, seat, record.inputs[seat]});
+      if (record.inputs[seat] != before[seat])
+        script.inputs.push_back({record.tick, seat, record.inputs[seat]});
       before[seat] = {record.inputs[seat].present, record.inputs[seat].held};
     }
     if (game != nullptr) continue;

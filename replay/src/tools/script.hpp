@@ -22,7 +22,9 @@ class Stepper {
   [[nodiscard]] const Game* game() const { return simulation_ ? &simulation_->game() : nullptr; }
   [[nodiscard]] std::span<const std::byte> game_state() const;
   // What the last step applied.
-  [[nodiscard]] std::span<const Command> commands() const { return simulation_ ? simulation_->commands() : applied_; }
+  [[nodiscard]] std::span<const Command> commands() const {
+    return simulation_ ? simulation_->commands() : applied_;
+  }
 
  private:
   World world_;

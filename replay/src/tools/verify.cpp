@@ -25,7 +25,8 @@ Result<> play_through(Player& player, Verdict& verdict, const OnProgress& on_tic
 
 Result<Verdict> verify(Replay replay, const PlayOptions& options, const OnProgress& on_ticks) {
   CAROM_TRY(replay.scan());
-  Verdict verdict{.problem = replay.problem(), .first_tick = replay.first_tick(), .tick = replay.first_tick()};
+  Verdict verdict{
+      .problem = replay.problem(), .first_tick = replay.first_tick(), .tick = replay.first_tick()};
   if (!replay.playable()) return verdict;
   if (const auto game = game_for(replay.header(), options.games); !game) {
     return verdict.problem ? Result<Verdict>{verdict} : game.error();
@@ -64,7 +65,8 @@ Result<std::vector<std::filesystem::path>> find_replays(const std::filesystem::p
   try {
     for (const auto& entry : std::filesystem::recursive_directory_iterator{folder}) {
       if (!entry.is_regular_file()) continue;
-      if (entry.path().extension() == replay_extension || is_replay_file(entry.path())) paths.push_back(entry.path());
+      if (entry.path().extension() == replay_extension || is_replay_file(entry.path()))
+        paths.push_back(entry.path());
     }
   } catch (const std::filesystem::filesystem_error& error) {
     return Error{"cannot list: " + error.code().message(), folder.string()};
