@@ -53,6 +53,7 @@ class Player {
   TickReader ticks_;
   World world_;
   std::optional<Simulation> simulation_;
+  Bytes first_game_state_;
   bool in_step_ = false;  // Whether the state is that of the reader's place.
 };
 

@@ -77,6 +77,7 @@ Result<> Player::start_game(const GameType& type) {
   Result<Simulation> simulation = start_simulation(type, *replay_.header().game);
   CAROM_TRY(simulation);
   simulation_ = std::move(*simulation);
+  first_game_state_.assign(game_state().begin(), game_state().end());
   return {};
 }
 
@@ -87,7 +88,9 @@ Result<> Player::load(KeyframePlace place) {
   Result<World> world = restore_world(replay_.header(), *keyframe);
   CAROM_TRY(world);
   if (simulation_) {
-    CAROM_TRY(simulation_->restore(*world, keyframe->game_state));
+    // A server without the game never knew its state at tick 0.
+    const bool unknown = replay_.header().inputs_only && keyframe->tick == 0;
+    CAROM_TRY(simulation_->restore(*world, unknown ? first_game_state_ : keyframe->game_state));
   } else {
     world_ = std::move(*world);
     world_.set_execution(options_.execution);
