@@ -39,8 +39,8 @@ struct Range {
     return Range{a.low + b.low, a.high + b.high, a.error + b.error}.widened();
   }
   friend Range operator*(const Range& a, const Range& b) {
-    const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
-    return Range{low, high, a.size() * b.error + b.size() * a.error + a.error * b.error}.widened();
+    const auto [least, most] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+    return Range{least, most, a.size() * b.error + b.size() * a.error + a.error * b.error}.widened();
   }
   friend Range operator/(const Range& a, const Range& b) {
     if (b.low <= b.error) throw OutOfBounds{"a divisor may not be positive"};

@@ -10,7 +10,7 @@ Term curve(const Term& a, const Term& b, const Term& c, const Term& t) { return 
 // Since t is not negative, lower coefficients make a lower curve. The constant must not become negative.
 Fact fitting_lowers_each_coefficient(bool broken) {
   const Term coefficient = any("coefficient");
-  Fact all = coefficient == coefficient;
+  Fact all = Term{} == 0;
   for (int excess = -root_steps::coefficient_bits; excess <= 120 - root_steps::coefficient_bits; ++excess) {
     const Term fitted =
         broken ? -root_steps::fitted(-coefficient, excess) : root_steps::fitted(coefficient, excess);

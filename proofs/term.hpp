@@ -57,7 +57,7 @@ using TermVec = Vector<Term>;
 // One path through a theorem. Terms belong to the one that is alive.
 class Run {
  public:
-  Run(z3::context& context, Rounding rounding, Paths& paths);
+  Run(z3::context& owner, Rounding model, Paths& paths);
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
   ~Run();
