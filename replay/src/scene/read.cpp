@@ -142,6 +142,7 @@ class SceneReader {
   }
 
   template <std::unsigned_integral T>
+    requires(!std::same_as<T, bool>)
   void read(Node node, T& value, std::string_view field) {
     value = static_cast<T>(holds_disks(field) ? read_disk(node)
                                               : read_whole(node, std::numeric_limits<T>::max()));
