@@ -1,17 +1,11 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
-find_package(CapnProto CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/schema)
-capnp_generate_cpp(schema_sources schema_headers schema/replay.capnp)
-set_source_files_properties(${schema_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 carom_add_library(replay
-  ${schema_sources}
   src/files.cpp
   src/json.cpp
   src/text.cpp
@@ -50,8 +44,8 @@ carom_add_library(replay
   src/check/shrink.cpp
 )
 target_include_directories(carom_replay PRIVATE src)
-target_include_directories(carom_replay SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+carom_add_schema(carom_replay replay)
 target_link_libraries(carom_replay
   PUBLIC carom::kernel
-  PRIVATE Boost::json CapnProto::capnp fmt::fmt PkgConfig::xxhash PkgConfig::zstd Threads::Threads
+  PRIVATE Boost::json fmt::fmt PkgConfig::xxhash PkgConfig::zstd Threads::Threads
 )

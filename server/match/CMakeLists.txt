@@ -1,13 +1,7 @@
-find_package(CapnProto CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
-set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/schema)
-capnp_generate_cpp(schema_sources schema_headers schema/protocol.capnp)
-set_source_files_properties(${schema_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 carom_add_library(match
-  ${schema_sources}
   src/steering.cpp
 
   src/wire/codec.cpp
@@ -40,7 +34,7 @@ carom_add_library(match
   src/testing/storm.cpp
 )
 target_include_directories(carom_match PRIVATE src)
-target_include_directories(carom_match SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(carom_match PUBLIC carom::replay PRIVATE CapnProto::capnp PkgConfig::sodium)
+carom_add_schema(carom_match protocol)
+target_link_libraries(carom_match PUBLIC carom::replay PRIVATE PkgConfig::sodium)
 # One file compiles in a fifth of the time, and lets the small calls of a tick be inlined.
 set_target_properties(carom_match PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
