@@ -21,7 +21,7 @@ function(carom_add_library name)
 endfunction()
 
 # carom_add_schema(owner name) compiles ./schema/name.capnp into the target `owner`.
-function(carom_add_schema target name)
+function(carom_add_schema owner name)
   find_package(CapnProto CONFIG REQUIRED)
   set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/schema)
   capnp_generate_cpp(sources headers schema/${name}.capnp)
