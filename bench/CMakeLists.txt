@@ -16,11 +16,15 @@ add_executable(carom_bench
   scaling_suite.cpp
   awkward_suite.cpp
   law_suite.cpp
+  bare_relay.cpp
+  server_suite.cpp
 
 )
 target_include_directories(carom_bench PRIVATE .)
 target_link_libraries(carom_bench PRIVATE
   carom_bench_scenes
+  carom_test_processes
+  carom::games
   carom::replay
   fmt::fmt
 )
@@ -29,6 +33,7 @@ target_compile_definitions(carom_bench PRIVATE
   CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
 )
 carom_set_warnings(carom_bench)
+add_dependencies(carom_bench carom)
 # Reading the options is not what is measured, and CLI11 is slow to optimise.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 

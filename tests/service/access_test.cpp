@@ -12,17 +12,6 @@ Remote bearing(Remote remote, Claims claims) {
   return remote;
 }
 
-// Returns the certificate's path; its key is beside it.
-std::string make_certificate(const ScratchFolder& folder, const std::string& name,
-                             const std::string& subject) {
-  ChildProcess openssl(
-      {CAROM_OPENSSL, "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=" + name, "-addext",
-       "subjectAltName=" + subject, "-out", folder / name, "-keyout", folder / (name + ".key")},
-      {.error_file = folder / "openssl.log"});
-  EXPECT_EQ(openssl.wait(), 0);
-  return folder / name;
-}
-
 TEST(Tokens, CarryTheirClaimsUntilTheyExpire) {
   const Date now = service::date_now();
   const std::string token = mint_token({Role::play, "table", 3, "ada", "m", now + 10s}, test_secret).value();

@@ -9,16 +9,6 @@ namespace {
 class Cluster : public ::testing::Test {
  protected:
   void SetUp() override {
-    std::array<std::string, 3> routes;
-    for (std::string& route : routes) route = "nats://127.0.0.1:" + std::to_string(free_port());
-    for (const std::string& route : routes) {
-      const std::vector<std::string> arguments{
-          "--cluster_name", "test",
-          "--cluster",      route,
-          "--routes",       routes[0] + "," + routes[1] + "," + routes[2]};
-      nats_.emplace_back(folder_, "nats" + std::to_string(nats_.size()), free_port(), arguments);
-      nats_urls_ += (nats_urls_.empty() ? "" : ",") + nats_.back().url;
-    }
     while (nodes_.size() < 3) add_node();
   }
 
@@ -27,7 +17,7 @@ class Cluster : public ::testing::Test {
   }
 
   void add_node() {
-    nodes_.emplace_back(folder_, "127.0.0.1:0", std::vector<std::string>{"--nats", nats_urls_});
+    nodes_.emplace_back(folder_, "127.0.0.1:0", std::vector<std::string>{"--nats", nats_.urls});
   }
 
   // Each player knows of one node, which is not the one where the room is made.
@@ -58,8 +48,7 @@ class Cluster : public ::testing::Test {
   }
 
   ScratchFolder folder_;
-  std::list<NatsProcess> nats_;
-  std::string nats_urls_;
+  NatsCluster nats_{folder_};
   std::list<ServerProcess> nodes_;
   Party party_;
 };
@@ -91,7 +80,7 @@ TEST_F(Cluster, AMatchOutlivesKilledPausedAndStoppedNodesWithOneHistory) {
 TEST_F(Cluster, AMatchOutlivesTheNatsServerThatLeadsItsLogAndThenItsNode) {
   ASSERT_NO_FATAL_FAILURE(start_match());
   std::size_t index = 0;
-  ASSERT_EQ(nats_.remove_if([&](const NatsProcess&) {
+  ASSERT_EQ(nats_.servers.remove_if([&](const NatsProcess&) {
     const std::string log = read_file(folder_ / ("nats" + std::to_string(index++) + ".log"), 1 << 20).value();
     return log.find("new stream leader for '$G > carom-logs'") != std::string::npos;
   }),

@@ -1,19 +1,8 @@
 #include "fixtures.hpp"
 
-#include <thread>
-
 #include "carom/games/stock.hpp"
 
 namespace carom::test {
-namespace {
-
-std::vector<std::string> joined(std::vector<std::string> first, const std::vector<std::string>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-}  // namespace
-
 const std::vector<GameType>& games() {
   static const std::vector<GameType> all = stock_games();
   return all;
@@ -26,14 +15,6 @@ RoomSpec small_room(std::uint64_t ticks, Seat players, std::uint32_t tick_rate) 
             "walls": [{"points": [[0, 0], [10, 0], [10, 10], [0, 10]], "closed": true}]})",
           .players = players,
           .ticks = ticks};
-}
-
-bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds patience) {
-  for (const auto deadline = net::Clock::now() + patience; net::Clock::now() < deadline;
-       std::this_thread::sleep_for(2ms)) {
-    if (condition()) return true;
-  }
-  return false;
 }
 
 net::Response http_request(const Remote& remote, const std::string& method, const net::Target& target,
@@ -59,34 +40,6 @@ void LocalServer::restart() {
   server = Server::start(options).value();
   remote.url = server->url();
   options.listen = net::Url::parse(remote.url)->authority();
-}
-
-ServerProcess::ServerProcess(const ScratchFolder& folder, const std::string& listen,
-                             const std::vector<std::string>& arguments)
-    : process(
-          joined({CAROM_PROGRAM, "serve", "--listen", listen, "--data", folder / "data", "--threads", "2"},
-                 arguments),
-          {.error_file = folder / "server.log"}),
-      remote{process.read_line()} {
-  if (remote.url.empty()) throw std::runtime_error(read_file(folder / "server.log", 1 << 20).value());
-}
-
-NatsProcess::NatsProcess(const ScratchFolder& folder, const std::string& name, std::uint16_t port,
-                         const std::vector<std::string>& arguments)
-    : url("nats://127.0.0.1:" + std::to_string(port)),
-      process(joined({CAROM_NATS_SERVER, "--jetstream", "--name", name, "--store_dir", folder / name,
-                      "--addr", "127.0.0.1", "--port", std::to_string(port)},
-                     arguments),
-              {.error_file = folder / (name + ".log")}) {
-  EXPECT_TRUE(eventually([&] {
-    const Result<std::string> log = read_file(folder / (name + ".log"), 1 << 20);
-    return log && log->find("Listening for client connections") != std::string::npos;
-  }));
-}
-
-std::uint16_t free_port() {
-  net::Loop loop;
-  return net::Listener::open(loop, {}, {})->port();
 }
 
 NetworkClient& Party::join(JoinOptions options) {

@@ -10,13 +10,10 @@
 #include "carom/service/http.hpp"
 #include "carom/service/network_client.hpp"
 #include "carom/service/server.hpp"
-#include "matches/process.hpp"
+#include "processes.hpp"
 
 namespace carom::test {
 
-using namespace std::chrono_literals;
-using cli::ChildProcess;
-using cli::ScratchFolder;
 using ::testing::HasSubstr;
 
 inline const std::string test_secret = "a secret for the tests, of more than thirty-two bytes";
@@ -30,10 +27,6 @@ template <class T>
 std::string failure_of(const Result<T>& result) {
   return result ? "no error" : result.error().text();
 }
-
-// Whether the condition came to hold. The patience is for a busy machine, and is not what is tested.
-[[nodiscard]] bool eventually(const std::function<bool()>& condition,
-                              std::chrono::milliseconds patience = 30s);
 
 net::Response http_request(const Remote& remote, const std::string& method, const net::Target& target,
                            const std::string& body = {}, const net::Headers& headers = {});
@@ -50,25 +43,6 @@ struct LocalServer {
   std::optional<Server> server;
   Remote remote;
 };
-
-// `carom serve` as a process, with these arguments after its own.
-struct ServerProcess {
-  ServerProcess(const ScratchFolder& folder, const std::string& listen,
-                const std::vector<std::string>& arguments = {});
-
-  ChildProcess process;
-  Remote remote;
-};
-
-struct NatsProcess {
-  // Alone unless it is given the port on which to listen for routes, and all the others'.
-  NatsProcess(const ScratchFolder& folder, const std::string& name, std::uint16_t port,
-              const std::vector<std::string>& arguments = {});
-
-  std::string url;
-  ChildProcess process;
-};
-std::uint16_t free_port();
 
 // Scripted clients, polled in turn as a game loop would. Remembers every state that any of them saw
 // confirmed.

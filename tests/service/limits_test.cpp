@@ -21,10 +21,14 @@ class RawSocket {
   ~RawSocket() { close(number_); }
 
   void write(std::string_view bytes) const { send(number_, bytes.data(), bytes.size(), MSG_NOSIGNAL); }
+  [[nodiscard]] std::string read() const {
+    std::string bytes(4096, 0);
+    bytes.resize(std::max<ssize_t>(recv(number_, bytes.data(), bytes.size(), MSG_DONTWAIT), 0));
+    return bytes;
+  }
   [[nodiscard]] bool closed() const {
-    char byte = 0;
-    pollfd ready{number_, POLLIN};
-    return poll(&ready, 1, 0) == 1 && recv(number_, &byte, 1, 0) <= 0;
+    pollfd ready{number_, POLLRDHUP};
+    return poll(&ready, 1, 0) == 1;
   }
 
  private:
@@ -61,6 +65,15 @@ TEST(Limits, BadBytesCloseOnlyTheirOwnConnection) {
   const RawSocket endless(local.remote, SOCK_STREAM);
   garbled.write("\x16\x03\x01 this is not HTTP\r\n\r\n");
   endless.write("GET /" + std::string(100'000, 'a'));
+  const RawSocket pinging(local.remote, SOCK_STREAM);
+  pinging.write(
+      "GET /rooms/table HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n"
+      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
+  ASSERT_TRUE(party.play_until([&] { return pinging.read().starts_with("HTTP/1.1 101"); }));
+  for (int ping = 0; ping < 1000; ++ping) pinging.write({"\x89\x80mask", 6});
+  std::size_t pong_bytes = 0;
+  EXPECT_TRUE(party.play_until([&] { return pong_bytes += pinging.read().size(), pinging.closed(); }));
+  EXPECT_LT(pong_bytes, 1000);
   const RawSocket datagrams(local.remote, SOCK_DGRAM);
   for (const std::size_t size : {0, 1, 8, 1400, 9000}) datagrams.write(std::string(size, '\1'));
 

@@ -45,8 +45,7 @@ class Load {
  private:
   struct Player {
     std::unique_ptr<Bot> bot;
-    std::uint64_t tick = 0;
-    std::uint64_t desyncs = 0;
+    ClientStats counted;
   };
   struct Table {
     std::vector<Player> players;
@@ -55,7 +54,7 @@ class Load {
   };
 
   void play() {
-    report_.client_ticks = 0;
+    report_.client_ticks = report_.bytes_received = report_.bytes_sent = 0;
     const auto start = net::Clock::now();
     for (std::chrono::seconds second{0}; second < options_.duration; ++second) {
       if (options_.on_second) options_.on_second(second.count());
@@ -91,9 +90,11 @@ class Load {
     Table& table = tables_[index];
     Player& player = table.players[seat];
     const ClientStats stats = network.client().stats();
-    report_.client_ticks +=
-        stats.received_tick - std::min(std::exchange(player.tick, stats.received_tick), stats.received_tick);
-    report_.desyncs += stats.desyncs - std::exchange(player.desyncs, stats.desyncs);
+    const ClientStats before = std::exchange(player.counted, stats);
+    report_.client_ticks += stats.received_tick - std::min(before.received_tick, stats.received_tick);
+    report_.bytes_received += stats.bytes_received - before.bytes_received;
+    report_.bytes_sent += stats.bytes_sent - before.bytes_sent;
+    report_.desyncs += stats.desyncs - before.desyncs;
     if (network.client().phase() == ClientPhase::playing && !std::exchange(table.has_played, true)) {
       ++playing_;
       if (opened_ < tables_.size()) open(opened_++).value();

@@ -19,7 +19,7 @@ class NetworkClient::Link {
     dial();
   }
 
-  ~Link() {
+  ~Link() {  // NOLINT(bugprone-exception-escape): only for lack of memory.
     stream_.close();
     if (own_loop_) own_loop_->poll();  // Lets the last words out.
   }

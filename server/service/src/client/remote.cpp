@@ -57,7 +57,7 @@ class PartFile {
 
   Result<> append(std::string_view bytes) {
     std::ofstream file(path_, std::ios::binary | (size_ == 0 ? std::ios::trunc : std::ios::app));
-    if (!file.write(bytes.data(), std::ssize(bytes)).flush()) return failure("write");
+    if (!(file << bytes).flush()) return failure("write");
     count(bytes);
     return {};
   }

@@ -24,7 +24,14 @@ Loop::Loop() : context_(std::make_unique<Context>()) {}
 Loop::~Loop() = default;
 
 void Loop::run() { context_->io.run(); }
-void Loop::poll() { context_->io.poll(); }
+
+bool Loop::poll() {
+  const Clock::time_point end = Clock::now() + std::chrono::milliseconds(1);
+  for (unsigned count = 1; context_->io.poll_one() != 0; ++count) {
+    if (count % 8 == 0 && Clock::now() > end) return false;
+  }
+  return true;
+}
 
 void Loop::wait(Clock::time_point deadline) {
   context_->io.run_one_until(deadline);

@@ -24,6 +24,7 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.read_message_max(limits.message_bytes_max);
+    stream_.control_callback([this](websocket::frame_type, beast::string_view) { count_control_frame(); });
   }
 
   void accept(const http::request<http::string_body>& request, const Headers& headers,
@@ -77,12 +78,19 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
     std::vector<std::size_t> ends;
   };
 
+  static constexpr auto control_frame_interval_min = std::chrono::milliseconds(50);
   static constexpr auto close_timeout = std::chrono::seconds(5);
   static constexpr std::size_t kept_bytes_max = 1024;  // Buffers that grew past this are freed after use.
 
   static std::string_view whole_characters(std::string_view text, std::size_t size) {
     while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;
     return text.substr(0, size);
+  }
+
+  // Beast answers pings by itself, so the owner's limit on messages never sees them.
+  void count_control_frame() {
+    control_frames_paid_ = std::max(control_frames_paid_, Clock::now()) + control_frame_interval_min;
+    if (control_frames_paid_ > Clock::now() + 100 * control_frame_interval_min) stream_.next_layer().close();
   }
 
   void upgrade(const Url& url) {
@@ -173,6 +181,7 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
   Batch leaving_;
   std::size_t sent_ = 0;  // Messages of leaving_.
   websocket::close_reason reason_;
+  Clock::time_point control_frames_paid_{};
   Phase phase_ = Phase::opening;
   bool released_ = false;  // The owner wants no more calls.
 };
@@ -205,6 +214,7 @@ void WebSocket::send(std::span<const std::byte> message) {
 
 std::size_t WebSocket::queued_bytes() const { return session_ ? session_->queued_bytes() : 0; }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only for lack of memory.
 void WebSocket::close(std::uint16_t code, std::string_view reason) noexcept {
   if (const auto session = std::exchange(session_, nullptr)) session->release(code, reason);
 }

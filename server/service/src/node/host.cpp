@@ -157,7 +157,7 @@ Result<std::optional<Error>> Host::resume(const Claim& claim, MatchInfo info) {
   return std::optional<Error>{};
 }
 
-Result<Host::Placement> Host::open_log(const std::string& id, Shard& shard) {
+Result<Host::Placement> Host::open_log(const std::string& id, Shard& shard) const {
   const auto room = std::make_shared<std::weak_ptr<Room>>();
   Result<OpenLog> log = node_.store->open_log(id, [&shard, room](const Result<>& stored) {
     shard.loop().post([room, stored] {

@@ -28,7 +28,7 @@ class Host {
   [[nodiscard]] std::optional<net::Response> refusal_of_new_room();
   Result<bool> record_new(const Claim& claim, const MatchInfo& info, const std::string& previous, Match match,
                           Shard& shard);
-  Result<Placement> open_log(const std::string& id, Shard& shard);
+  Result<Placement> open_log(const std::string& id, Shard& shard) const;
   void place(Placement placement, const Claim& claim, const MatchInfo& info, Match match);
   [[nodiscard]] Shard& least_loaded() const;
 

@@ -57,7 +57,7 @@ class Server::Parts {
     return {};
   }
 
-  ~Parts() {
+  ~Parts() {  // NOLINT(bugprone-exception-escape): only for lack of memory.
     if (front_thread_.joinable()) drain();
     // Its threads report to the shards' loops, and the rooms that used it are closed.
     node_.store.reset();

@@ -108,8 +108,9 @@ void Shard::wait() {
   const Time wake = wake_time(std::min<Time>(deadlines_.begin()->first, time_now() + std::chrono::hours(1)));
   if (wake - time_now() <= start_of(Slots(1)) + slot_tolerance) {
     // So soon that what arrives meanwhile can wait, instead of waking the thread packet by packet.
-    std::this_thread::sleep_until(Clock::time_point(wake));
-    return loop_.poll();
+    if (drained_) std::this_thread::sleep_until(Clock::time_point(wake));
+    drained_ = loop_.poll();
+    return;
   }
   if (std::exchange(alarm_time_, wake) != wake) alarm_.set_at(Clock::time_point(wake), [] {});
   loop_.wait();

@@ -52,6 +52,7 @@ class Shard {
   net::Loop loop_;
   net::Timer alarm_{loop_};
   Time alarm_time_{};
+  bool drained_ = true;  // Whether the last poll got through all that had arrived.
   std::optional<net::DatagramSocket> datagrams_;
   std::unordered_map<std::string, std::shared_ptr<Room>> rooms_;
   std::vector<std::shared_ptr<Room>> removed_;  // Kept until none of their calls is under way.

@@ -48,8 +48,10 @@ struct ServerLoad {
 
 struct LoadReport {
   std::size_t clients = 0;
-  double seconds = 0;              // From when all rooms played.
-  std::uint64_t client_ticks = 0;  // Confirmed in that time, summed over the clients.
+  double seconds = 0;                // From when all rooms played.
+  std::uint64_t client_ticks = 0;    // Confirmed in that time, summed over the clients.
+  std::uint64_t bytes_received = 0;  // Likewise, of messages alone.
+  std::uint64_t bytes_sent = 0;
   std::uint64_t matches_finished = 0;
   std::uint64_t desyncs = 0;
   std::size_t clients_on_datagrams = 0;

@@ -18,8 +18,9 @@ class Loop {
 
   // Until stop().
   void run();
-  // Runs what is ready, without waiting.
-  void poll();
+  // Runs what is ready, without waiting. So that no flood can hold the caller, it stops after a millisecond,
+  // and then returns false.
+  bool poll();
   // Waits until something is ready, but not past the deadline, and then polls.
   void wait(Clock::time_point deadline = Clock::time_point::max());
 
