@@ -1,16 +1,51 @@
 carom_add_library(kernel
-  src/numbers/fixed.cpp
-  src/numbers/trig.cpp
-  src/numbers/total.cpp
   src/collide.cpp
+  src/contacts/cluster.cpp
+  src/contacts/contact.cpp
+  src/contacts/joint_impact.cpp
+  src/motion/flight.cpp
+  src/motion/forecast.cpp
+  src/motion/gap.cpp
   src/names.cpp
+  src/numbers/fixed.cpp
+  src/numbers/total.cpp
+  src/numbers/trig.cpp
+  src/resting/island_impulses.cpp
+  src/resting/island_solver.cpp
+  src/resting/lane_solver.cpp
+  src/resting/push_out.cpp
+  src/resting/resting_phase.cpp
+  src/resting/row_finder.cpp
+  src/search/box_tree.cpp
+  src/search/neighbours.cpp
+  src/search/sieve.cpp
+  src/search/trace_grid.cpp
+  src/state/scenery.cpp
+  src/state/state.cpp
+  src/storage/difference.cpp
+  src/storage/hash.cpp
+  src/storage/snapshot.cpp
+  src/storage/soundness.cpp
+  src/tick/event_log.cpp
+  src/tick/forecasting.cpp
+  src/tick/impact_phase.cpp
+  src/tick/sensors.cpp
+  src/tick/stage.cpp
+  src/tick/stepper.cpp
   src/validate.cpp
-
-  src/world.cpp
+  src/world/editor.cpp
+  src/world/queries.cpp
+  src/world/reading.cpp
+  src/world/world.cpp
 )
 target_include_directories(carom_kernel PRIVATE src)
+# Highway compiles each of these once per instruction set, by including it again.
+set_source_files_properties(src/resting/lane_solver.cpp src/search/sieve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # A game's debug build still has to hold its tick rate.
 target_compile_options(carom_kernel PRIVATE $<$<AND:$<CONFIG:Debug>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 
 find_package(Boost 1.74 CONFIG REQUIRED)
-target_link_libraries(carom_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+find_package(hwy CONFIG REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(carom_kernel SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(carom_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy)

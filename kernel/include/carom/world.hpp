@@ -14,9 +14,9 @@
 namespace carom {
 
 // Changes whenever any run would give a different result.
-inline constexpr std::uint32_t rules_version = 0;
+inline constexpr std::uint32_t rules_version = 1;
 // Changes whenever the bytes of a snapshot change their layout.
-inline constexpr std::uint32_t snapshot_version = 0;
+inline constexpr std::uint32_t snapshot_version = 1;
 
 // A whole world as portable bytes.
 using Snapshot = std::vector<std::byte>;

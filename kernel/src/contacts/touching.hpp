@@ -1,0 +1,34 @@
+// Finds what a disk touches at an instant.
+#pragma once
+
+#include "contacts/contact.hpp"
+#include "tick/stage.hpp"
+
+namespace carom {
+
+// Whether a disk bounces off this part, as far as its kind goes.
+inline bool is_solid_to(const State& state, Slot slot, Target part) {
+  return part.is_paddle() ? !state.motions[slot].is(flag::crushed)
+                          : state.scenery->obstacles[part.index()].is_solid();
+}
+
+// Visits each Contact of a disk that is at `now`, in no set order, but for the targets that are to be
+// skipped.
+void for_each_contact(Stage& stage, Slot slot, Instant now, const auto& skip, const auto& visit) {
+  const State& state = stage.state;
+  for (const Slot other : stage.neighbours.disks_near(slot, now, now)) {
+    if (other == slot || skip(Target::disk(other))) continue;
+    if (state.motions[other].is(flag::out | flag::frozen) || !state.disks_meet(slot, other)) continue;
+    if (const auto contact = contact_between(state, std::min(slot, other), std::max(slot, other), now))
+      visit(*contact);
+  }
+  const Int blur = blur_of(state.motions[slot].velocity);
+  if (!stage.neighbours.has_parts_near(slot, blur)) return;
+  for (const Target part : stage.neighbours.parts_near(slot, {}, blur)) {
+    if (skip(part) || !is_solid_to(state, slot, part)) continue;
+    if (const auto contact = contact_with_part(state, slot, part, gap_of(state, slot, part, now), now))
+      visit(*contact);
+  }
+}
+
+}  // namespace carom

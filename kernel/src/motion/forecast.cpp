@@ -1,0 +1,39 @@
+#include "motion/forecast.hpp"
+
+namespace carom {
+namespace {
+
+template <class Measure>
+Forecast forecast_by(const Measure& measure, Int reach, Instant from, Instant limit, Until until) {
+  Forecast forecast;
+  const auto noting_overlap = [&](Instant now) {
+    const Gap gap = measure(now);
+    if (now == from)
+      forecast.overlapped = until == Until::contact && gap.distance < -overlap_tolerance(reach);
+    return gap;
+  };
+  forecast.instant = first_closing(noting_overlap, from, limit, until);
+  return forecast;
+}
+
+}  // namespace
+
+Forecast forecast_curved(const State& state, Slot first, Slot second, Int reach, Instant from,
+                         Instant limit) {
+  const auto measure = [&](Instant now) {
+    return gap_between(pose_at(state, first, now), pose_at(state, second, now), reach);
+  };
+  return forecast_by(measure, reach, from, limit, Until::contact);
+}
+
+Forecast forecast_part(const State& state, Slot slot, Target part, Int radius) {
+  const Motion& motion = state.motions[slot];
+  const auto measure = [&](Instant now) {
+    return gap_to_part(state, part, pose_at(state, slot, now), radius, lip_of(motion), now);
+  };
+  const bool solid = part.is_paddle() || state.scenery->obstacles[part.index()].is_solid();
+  return forecast_by(measure, radius, motion.since, piece_end(state, slot),
+                     solid ? Until::contact : Until::arrival);
+}
+
+}  // namespace carom

@@ -1,0 +1,226 @@
+#include "resting/row_finder.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "contacts/touching.hpp"
+
+namespace carom {
+namespace {
+
+Vector<std::int32_t> to_lanes(Raw unit) {
+  return {static_cast<std::int32_t>(shift_rounded(unit.x, unit_bits - lane_bits)),
+          static_cast<std::int32_t>(shift_rounded(unit.y, unit_bits - lane_bits))};
+}
+
+// The length and direction of a vector to 30 bits, which is all that a row holds.
+Int set_normal(Row& row, Raw axis) {
+  const int excess = bit_width(magnitude(axis.x) | magnitude(axis.y)) - 31;
+  const Raw small = excess > 0 ? Raw{shift_rounded(axis.x, excess), shift_rounded(axis.y, excess)}
+                               : Raw{axis.x << -excess, axis.y << -excess};
+  const Int length = square_root(wide_dot(small, small));
+  const Int inverse = (Int{1} << 62) / length;
+  row.normal = {static_cast<std::int32_t>(shift_rounded(small.x * inverse, 62 - lane_bits)),
+                static_cast<std::int32_t>(shift_rounded(small.y * inverse, 62 - lane_bits))};
+  return excess > 0 ? length << excess : length >> -excess;
+}
+
+// To follow a circle, a disk must leave each tick's start as steeply as it arrived. Giving it no more than
+// that adds no energy.
+Int lift_for(Wide curl, Int opening_speed) {
+  return narrow(std::min<Wide>(curl, std::max<Int>(-opening_speed, 0)));
+}
+
+}  // namespace
+
+void RowFinder::gather() {
+  const auto starts_rows = [this](Slot slot) {
+    return state_.motions[slot].is(needs_rows) && !state_.motions[slot].is(flag::idle);
+  };
+  Neighbours& neighbours = stage_.neighbours;
+  state_.sort_active();
+  neighbours.file_places();
+  candidates_.clear();
+  for (const auto [one, another] : neighbours.pairs()) {
+    if (starts_rows(one) || starts_rows(another))
+      candidates_.push_back({std::min(one, another), Target::disk(std::max(one, another))});
+  }
+  for (const Slot slot : state_.active) {
+    if (!starts_rows(slot)) continue;
+    const Int margin = resting_margin(state_, slot);
+    if (!neighbours.has_parts_near(slot, margin)) continue;
+    for (const Target part : neighbours.parts_near(slot, {}, margin)) candidates_.push_back({slot, part});
+  }
+  for (std::uint32_t index = 0; index < state_.links.size(); ++index) {
+    const LinkDef& link = state_.links[index].definition;
+    const Slot slot = *state_.slot_of(link.disk);
+    const Flags own = state_.motions[slot].flags;
+    const Flags other = link.other ? state_.motions[*state_.slot_of(*link.other)].flags : flag::asleep;
+    if (((own | other) & flag::out) == 0 && (own & other & flag::asleep) == 0)
+      candidates_.push_back({slot, Target::link(index)});
+  }
+}
+
+// A counting sort by disk, unless most slots have no part in it.
+void RowFinder::sort_candidates() {
+  const auto before = [](Candidate a, Candidate b) {
+    return std::tie(a.disk, a.other) < std::tie(b.disk, b.other);
+  };
+  if (candidates_.size() * 16 < state_.ids.size())
+    return std::sort(candidates_.begin(), candidates_.end(), before);
+  ends_.assign(state_.ids.size() + 1, 0);
+  for (const Candidate candidate : candidates_) ++ends_[candidate.disk + 1];
+  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+  sorted_.resize(candidates_.size());
+  for (const Candidate candidate : candidates_) sorted_[ends_[candidate.disk]++] = candidate;
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : ends_) {
+    if (end - begin > 1) std::sort(sorted_.begin() + begin, sorted_.begin() + end, before);
+    begin = end;
+  }
+  std::swap(candidates_, sorted_);
+}
+
+std::uint64_t RowFinder::key_of(Target other) const {
+  std::uint32_t number = other.index();
+  if (other.is_disk()) number = state_.ids[number];
+  if (other.is_link()) number = state_.links[number].id;
+  return static_cast<std::uint64_t>(other.kind()) << 32 | number;
+}
+
+void RowFinder::recall_load(Row& row) {
+  const std::vector<Load>& loads = state_.loads;
+  const std::pair key{state_.ids[row.disk], key_of(row.other)};
+  while (next_load_ < loads.size() && std::pair{loads[next_load_].disk, loads[next_load_].other} < key)
+    ++next_load_;
+  if (next_load_ == loads.size() || std::pair{loads[next_load_].disk, loads[next_load_].other} != key) return;
+  row.load = loads[next_load_].normal;
+  row.tangent_load = loads[next_load_].tangent;
+}
+
+// Decides what a contact within the margins is, if anything. `flags` are those of both disks.
+bool RowFinder::classify(Row& row, Flags flags, Raw velocity, Int reach, Int curl) const {
+  if ((flags & flag::heap) != 0) {
+    row.kind = Row::Kind::heap;
+    row.bears = true;
+    return true;
+  }
+  const bool touching = row.gap <= touch_tolerance(reach);
+  if ((flags & flag::forced) != 0 && (touching || row.load != 0)) {
+    const Raw field = state_.extras[row.disk].field;
+    const Raw other_field = row.other.is_disk() ? state_.extras[row.other.index()].field : Raw{};
+    const Int kick = 2 * std::max(taxicab(field), taxicab(other_field));
+    if (magnitude(row.part_along(velocity)) <= (row.load != 0 ? 2 * (kick + curl) : kick / 16)) {
+      row.kind = Row::Kind::resting;
+      row.bears = row.load != 0 || row.part_along(field - other_field) < -grid::closing_noise;
+      return true;
+    }
+  }
+  row.load = row.tangent_load = 0;
+  return (flags & flag::overlapped) != 0;
+}
+
+bool RowFinder::measure_disks(Row& row) {
+  const Slot second = row.other.index();
+  const Motion& a = state_.motions[row.disk];
+  const Motion& b = state_.motions[second];
+  if (a.is(flag::out) || b.is(flag::out) || !state_.disks_meet(row.disk, second)) return false;
+  const Raw axis = axis_between(a.position, b.position);
+  const Int reach = a.radius + b.radius;
+  const Int range = reach + resting_margin(state_, row.disk) + resting_margin(state_, second);
+  if (wide_dot(axis, axis) > wide_product(range, range)) return false;
+  row.gap = set_normal(row, axis) - reach;
+  return classify(row, a.flags | b.flags, a.velocity - b.velocity, reach, 0);
+}
+
+bool RowFinder::measure_part(Row& row, RowDetail& detail) {
+  const Motion& motion = state_.motions[row.disk];
+  if (!row.other.is_paddle() && !is_solid_to(state_, row.disk, row.other)) return false;
+  const Gap gap = gap_to_part(state_, row.other, {motion.position, motion.velocity, {}}, motion.radius,
+                              lip_of(motion), 0);
+  if (!gap.solid || gap.distance > resting_margin(state_, row.disk)) return false;
+  row.normal = to_lanes(gap.normal);
+  row.gap = gap.distance;
+  detail.surface = motion.velocity - gap.velocity;
+
+  // A paddle cannot be leant on once it is well inside a disk, nor a bumper that would throw it off.
+  const bool crushing =
+      row.other.is_paddle() &&
+      gap.distance < (motion.is(flag::crushed) ? -overlap_tolerance(motion.radius) : -motion.radius / 8);
+  if (crushing || state_.material_of(row.other).kick > 2 * taxicab(state_.extras[row.disk].field)) {
+    row.load = row.tangent_load = 0;
+    return crushing || motion.is(flag::overlapped);
+  }
+  const Wide curl = row.other.is_paddle() ? 0 : gap.curl;
+  detail.lift = lift_for(curl, gap.opening_speed());
+  return classify(row, motion.flags, gap.velocity, motion.radius, detail.lift);
+}
+
+void RowFinder::measure_link(Row& row, RowDetail& detail) {
+  const LinkDef& link = state_.links[row.other.index()].definition;
+  const Motion& own = state_.motions[row.disk];
+  const Motion anchor{.position = state_.settings.place(link.anchor)};
+  const Motion& other = link.other ? state_.motions[*state_.slot_of(*link.other)] : anchor;
+  const Polar toward = to_polar(other.position - own.position);
+  row.normal = to_lanes(toward.unit);
+  row.gap = state_.settings.length(*link.length) - toward.length;
+  row.kind = link.rope ? Row::Kind::rope : Row::Kind::rod;
+  const Raw velocity = own.velocity - other.velocity;
+  const Int across = row.part_across(velocity);
+  detail.lift =
+      lift_for(wide_product(across, across) / (2 * Wide{toward.length} + 1), row.part_along(velocity));
+  // A slack rope leaves its disks in free flight.
+  const Int fields = taxicab(state_.extras[row.disk].field) +
+                     (link.other ? taxicab(state_.extras[*state_.slot_of(*link.other)].field) : 0);
+  row.bears = !link.rope || row.gap <= taxicab(velocity) + 2 * fields;
+}
+
+void RowFinder::find(std::vector<Row>& rows, std::vector<RowDetail>& details) {
+  for (bool woke_any = true; woke_any;) {
+    gather();
+    sort_candidates();
+    rows.clear();
+    details.assign(1, {});
+    next_load_ = 0;
+    for (const Candidate candidate : candidates_) {
+      Row row{candidate.disk, candidate.other};
+      RowDetail detail;
+      recall_load(row);
+      if (row.other.is_link()) {
+        measure_link(row, detail);
+      } else if (!(row.other.is_disk() ? measure_disks(row) : measure_part(row, detail))) {
+        continue;
+      }
+      if (detail.lift != 0 || !is_zero(detail.surface)) {
+        row.detail = static_cast<std::uint32_t>(details.size());
+        details.push_back(detail);
+      }
+      row.partner = row.other.is_disk() ? row.other.index() : partner_by_link(row);
+      rows.push_back(row);
+    }
+    woke_any = false;
+    for (const Row& row : rows) {
+      for (const Slot slot : {row.disk, row.partner}) {
+        if (slot == no_slot || !state_.motions[slot].is(flag::asleep)) continue;
+        state_.rouse(slot);
+        woke_any = true;
+      }
+    }
+  }
+}
+
+Slot RowFinder::partner_by_link(const Row& row) const {
+  if (!row.other.is_link()) return no_slot;
+  const std::optional<DiskId>& other = state_.links[row.other.index()].definition.other;
+  return other ? *state_.slot_of(*other) : no_slot;
+}
+
+void RowFinder::keep_loads(std::span<const Row> rows) {
+  state_.loads.clear();
+  for (const Row& row : rows) {
+    if (row.load != 0 && !state_.motions[row.disk].is(flag::asleep))
+      state_.loads.push_back({state_.ids[row.disk], key_of(row.other), row.load, row.tangent_load});
+  }
+}
+
+}  // namespace carom

@@ -1,1 +1,0 @@
-#include "carom/world.hpp"
