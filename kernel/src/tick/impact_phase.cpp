@@ -9,13 +9,14 @@ std::uint8_t add_up_to_255(std::uint8_t count, Int more) {
   return static_cast<std::uint8_t>(std::min<Int>(count + more, 255));
 }
 
-// A held disk has had all of this tick's field. If an impact sends it uphill it must fly again, or it would
-// climb for free.
-void release_if_climbing(State& state, Slot slot) {
+// A held disk has had all of this tick's field, and stays held after an impact unless that would let it climb
+// for free. Drag alone can always start again.
+void release_after_impact(State& state, Slot slot) {
   Motion& motion = state.motions[slot];
-  if (!motion.is(flag::held) || motion.is(flag::heap) || state.settings.drag) return;
+  if (!motion.is(flag::held) || motion.is(flag::heap)) return;
   const Raw field = state.extras[slot].field;
-  if (wide_dot(field, motion.velocity) * 8 < -wide_dot(field, field)) motion.clear(flag::held);
+  const bool climbs = !state.settings.drag && wide_dot(field, motion.velocity) * 8 < -wide_dot(field, field);
+  if (climbs || !motion.is(flag::forced)) motion.clear(flag::held);
 }
 
 }  // namespace
@@ -140,7 +141,7 @@ void ImpactPhase::collide(const Contact& contact, std::span<const Slot> slots, I
     return resolve_cluster(contact, now, 0);
   const Impulse impulse = strike(state_, contact, contact.material.restitution);
   record(contact, impulse, 1, now);
-  for (const Slot slot : slots) release_if_climbing(state_, slot);
+  for (const Slot slot : slots) release_after_impact(state_, slot);
   restart(slots, now);
 }
 
@@ -163,7 +164,7 @@ void ImpactPhase::resolve_cluster(const Contact& seed, Instant now, Int hush) {
   }
 
   for (const Slot slot : cluster_.struck()) {
-    if (hush == 0) release_if_climbing(state_, slot);
+    if (hush == 0) release_after_impact(state_, slot);
     if (outcome.work <= WorkBudget::free_impacts) continue;
     state_.motions[slot].impacts = std::max(state_.motions[slot].impacts, WorkBudget::free_impacts);
     if (budget_.charge(seed.disk, slot, slot == cluster_.struck().back() ? outcome.work : 0) ==
