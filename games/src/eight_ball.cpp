@@ -39,13 +39,15 @@ const char* to_string(EightBall::Foul foul) {
 }
 
 GameType EightBall::type() {
-  return {"eight-ball", "1", std::string{pool_table[0].second},
+  return {"eight-ball",
+          "1",
+          std::string{pool_table[0].second},
           [](const GameSetup& setup, const World& world) -> Result<std::unique_ptr<Game>> {
-            if (setup.seats != 2)
-              return Error{"eight-ball is for 2, not " + std::to_string(setup.seats), "seats"};
             if (world.next_disk_id() != ball_count) return Error{"eight-ball needs 16 balls", "scene"};
             return std::unique_ptr<Game>{std::make_unique<EightBall>(setup)};
-          }};
+          },
+          2,
+          2};
 }
 
 std::uint32_t EightBall::targets(const World& world) const {

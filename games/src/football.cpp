@@ -58,16 +58,17 @@ void move_player(Controls& controls, Football::Player& player, Football::Stick s
 }  // namespace
 
 GameType Football::type() {
-  return {"football", "1", std::string{football_pitch[0].second},
+  return {"football",
+          "1",
+          std::string{football_pitch[0].second},
           [](const GameSetup& setup, const World& world) -> Result<std::unique_ptr<Game>> {
-            if (setup.seats > players_max) {
-              return Error{"football is for at most 22, not " + std::to_string(setup.seats), "seats"};
-            }
             if (!world.disk(ball)) return Error{"football needs a ball", "scene"};
             const auto seconds = match_seconds(setup.options);
             CAROM_TRY(seconds);
             return std::unique_ptr<Game>{std::make_unique<Football>(setup, *seconds * world.tick_rate())};
-          }};
+          },
+          1,
+          players_max};
 }
 
 Football::Football(const GameSetup& setup, std::uint32_t ticks)

@@ -130,6 +130,8 @@ struct GameType {
   std::string build;  // Change it with any change of behaviour: different builds refuse to play together.
   std::string scene;  // If not empty, the only scene that the game is played on.
   Factory create;     // Given the world at tick 0. May refuse the setup.
+  Seat seats_min = 1;
+  Seat seats_max = carom::seats_max;
 };
 
 // A GameType for a class whose constructor takes a GameSetup, or nothing.

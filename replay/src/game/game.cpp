@@ -50,9 +50,11 @@ Result<const GameType*> find_game(std::span<const GameType> types, const GameSet
 
 Result<Simulation> Simulation::create(const GameType& type, const GameSetup& setup, World world) {
   CAROM_TRY(find_game({&type, 1}, setup));
-  if (setup.seats < 1 || setup.seats > seats_max) {
-    return Error{"must be from 1 to " + std::to_string(seats_max) + ", not " + std::to_string(setup.seats),
-                 "seats"};
+  const Seat least = std::max<Seat>(type.seats_min, 1);
+  const Seat most = std::min(type.seats_max, seats_max);
+  if (setup.seats < least || setup.seats > most) {
+    const std::string range = (least == most ? "" : std::to_string(least) + " to ") + std::to_string(most);
+    return Error{'"' + type.id + "\" is for " + range + ", not " + std::to_string(setup.seats), "seats"};
   }
   auto game = type.create(setup, world);
   CAROM_TRY(game);

@@ -58,7 +58,12 @@ void Client::Machine::report_desync(const SavedState& state) {
   if (state.tick <= reset_tick_) return fail({"the game does not load the server's state as it was saved"});
   sync_ = Sync::strayed;
   ++stats_.desyncs;
-  send([&](auto root) { write(root.initDesync(), state); });
+  strayed_state_ = state;
+  send_desync();
+}
+
+void Client::Machine::send_desync() {
+  send([&](auto root) { write(root.initDesync(), strayed_state_); });
 }
 
 }  // namespace carom

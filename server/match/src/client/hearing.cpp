@@ -75,7 +75,7 @@ void Client::Machine::say_hello() {
     if (const auto seat = committed ? seat_ : options_.seat) hello.setSeat(static_cast<std::int16_t>(*seat));
     if (!committed) return;
     hello.setMatchId(spec_->id);
-    hello.setEpoch(sync_ == Sync::agreed ? epoch_ : 0);
+    hello.setEpoch(sync_ == Sync::awaiting_reset ? 0 : epoch_);
     hello.setReceived(inbox_.end());
     hello.setConfirmed(confirmed_->tick());
   }));
@@ -140,7 +140,9 @@ Result<> Client::Machine::handle_welcome(protocol::Welcome::Reader welcome) {
     uplink_->use_datagrams(welcome.getPeer(), copy);
   }
   welcomed_ = true;
-  if (sync_ == Sync::agreed && !votes_.empty()) send_vote();  // The last may have been lost with the stream.
+  // These may have been lost with the last stream.
+  if (sync_ == Sync::agreed && !votes_.empty()) send_vote();
+  if (sync_ == Sync::strayed) send_desync();
   return {};
 }
 
@@ -181,6 +183,7 @@ Result<> Client::Machine::handle_reset(protocol::Checkpoint::Reader reset) {
   announced_.reset();
   halted_ = false;
   votes_.clear();
+  strayed_state_ = {};
   if (predictor_) predictor_->invalidate();
   inputs_.unacknowledge();
   if (seat_) inputs_.confirm(seats_.sequences[*seat_], tick, std::nullopt, new_receipts_);

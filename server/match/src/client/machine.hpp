@@ -58,6 +58,7 @@ class Client::Machine {
   void handle_verdict(netcode::Vote agreed, bool upload);
   void compare_votes();
   void report_desync(const netcode::SavedState& state);
+  void send_desync();
 
   ClientOptions options_;
   std::array<std::byte, 16> ticket_{};
@@ -80,6 +81,7 @@ class Client::Machine {
   std::uint64_t newest_tick_ = 0;  // Known to exist, though some before it may be lost.
   std::uint64_t reset_tick_ = 0;
   Sync sync_ = Sync::awaiting_reset;
+  netcode::SavedState strayed_state_;
   netcode::OwnInputs inputs_;
   std::optional<netcode::Predictor> predictor_;
   netcode::Presenter presenter_;

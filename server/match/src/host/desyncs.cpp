@@ -74,11 +74,19 @@ void Match::Machine::mend(Peer& peer) {
 Result<SavedState> Match::Machine::state_at(std::uint64_t tick) const {
   const Checkpoint* checkpoint = timeline_.checkpoint_before(tick);
   if (checkpoint != nullptr && checkpoint->state.tick == tick) return checkpoint->state;
+  const auto simulation = simulation_at(tick);
+  CAROM_TRY(simulation);
+  return save(*simulation);
+}
+
+Result<Simulation> Match::Machine::simulation_at(std::uint64_t tick) const {
+  const Checkpoint* checkpoint = timeline_.checkpoint_before(tick);
   if (checkpoint == nullptr || !type_) return Error{"that state is no longer known"};
   auto simulation = simulation_of(*type_, spec_.setup, checkpoint->state);
-  CAROM_TRY(simulation);
-  if (!timeline_.replay(*simulation, tick)) return Error{"the game does not repeat itself"};
-  return save(*simulation);
+  if (!simulation || timeline_.replay(*simulation, tick)) return simulation;
+  return Error{"tick " + std::to_string(simulation->tick() - 1) +
+               " does not give the hash that it gave before: \"" + type_->id +
+               "\" has changed under the same build, or keeps state outside its fields"};
 }
 
 }  // namespace carom

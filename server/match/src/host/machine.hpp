@@ -42,6 +42,7 @@ class Match::Machine {
   // match.cpp
   void handle_timeout(Time now);
   void step(Time now);
+  void abandon_tick(Time now, const std::string& cause);
   // Ends every call: starts or stops the clock, and brings each peer up to date.
   void settle(Time now);
   void update_phase(Time now);
@@ -76,6 +77,7 @@ class Match::Machine {
   void handle_desync(Peer& peer, netcode::SavedState state);
   void mend(Peer& peer);
   [[nodiscard]] Result<netcode::SavedState> state_at(std::uint64_t tick) const;
+  [[nodiscard]] Result<Simulation> simulation_at(std::uint64_t tick) const;
 
   // records.cpp
   void record_opening();
@@ -106,6 +108,7 @@ class Match::Machine {
   Time patient_until_;                // After resuming, the players have this long to come back unnoticed.
   std::optional<Time> ask_again_at_;  // For the agreed state of a relayed match.
   std::uint32_t bundles_saved_ = 0;
+  bool spectator_may_return_ = false;
   bool over_ = false;
 
   std::uint64_t epoch_ = 0;

@@ -44,7 +44,8 @@ Result<std::unique_ptr<Match::Machine>> Match::Machine::start(Time now, MatchSpe
     auto simulation = Simulation::create(*type, machine->spec_.setup, std::move(*world));
     CAROM_TRY(simulation);
     machine->simulation_ = std::move(*simulation);
-    machine->type_ = GameType{type->id, type->build, {}, type->create};
+    machine->type_ = *type;
+    std::string{}.swap(machine->type_->scene);  // The spec has it.
   }
   return machine;
 }
@@ -65,6 +66,7 @@ void Match::Machine::handle_timeout(Time now) {
     for (Peer& peer : peers_) peer.heard_at = std::min(now, peer.heard_at + (now - *deadline));
     clock_.slip_to(now);
   }
+  if (!outcome_ && roster_.connected() > 0) attended_at_ = now;
   const bool lingered = outcome_ && now >= attended_at_ + limits_.lingering;
   for (Peer& peer : peers_) {
     if (lingered || now >= silence_ends(peer)) close(peer);
@@ -98,7 +100,11 @@ void Match::Machine::step(Time now) {
     return;
   }
 
-  simulation_->step(inputs);
+  try {
+    simulation_->step(inputs);
+  } catch (const std::exception& exception) {
+    return abandon_tick(now, exception.what());
+  }
   const Vote state = vote_of(*simulation_);
   timeline_.end_tick(changes_, check_of(state.world_hash, state.game_hash));
   record_tick(state);
@@ -110,6 +116,17 @@ void Match::Machine::step(Time now) {
   } else if (state.tick % checkpoint_interval(tick_rate_) == 0) {
     add_checkpoint(save(*simulation_));
   }
+}
+
+// A fault in one game must not take the other rooms down. The match ends on its last whole tick.
+void Match::Machine::abandon_tick(Time now, const std::string& cause) {
+  if (auto whole = simulation_at(timeline_.tick())) {
+    simulation_ = std::move(*whole);
+  } else {
+    simulation_.reset();
+  }
+  cut_short(now, Ending::aborted,
+            "the game failed on tick " + std::to_string(timeline_.tick()) + ": " + cause);
 }
 
 void Match::Machine::settle(Time now) {
@@ -124,7 +141,7 @@ void Match::Machine::settle(Time now) {
   for (Peer& peer : peers_) {
     if (peer.stage == Peer::Stage::welcomed) peer.feed.serve(source, horizon(peer), peer.channel);
   }
-  if (outcome_ && peers_.empty() && !roster_.any_taken()) over_ = true;
+  if (outcome_ && peers_.empty() && !roster_.any_taken() && !spectator_may_return_) over_ = true;
 }
 
 void Match::Machine::update_phase(Time now) {

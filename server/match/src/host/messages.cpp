@@ -9,11 +9,13 @@ void Match::connect(Time now, PeerId peer, Grant grant) {
   Machine& match = *machine_;
   match.outbox_.recycle();
   if (match.find_peer(peer) != nullptr) return;
-  if (match.over_) return match.outbox_.push(ActionKind::close, peer, {});
+
   // A stream that stalled delivers all that it held at once.
   const RateLimit rate{match.limits_.messages_per_second_max + 2 * match.tick_rate_,
                        match.limits_.silence_max};
-  match.peers_.push_back({peer, std::move(grant), now, rate, rate});
+  Peer added{peer, std::move(grant), now, rate, rate};
+  if (match.over_) return match.refuse(added, {"the match has ended"});
+  match.peers_.push_back(std::move(added));
 }
 
 void Match::disconnect(Time now, PeerId peer) {
@@ -95,6 +97,7 @@ void Match::Machine::handle_message(Time now, Peer& peer, protocol::ClientMessag
         roster_.free(*peer.seat);
         record_claim(*peer.seat);
       }
+      peer.stage = Peer::Stage::gone;
       return close(peer);
   }
   expect(false, "unknown kind of message");
@@ -123,7 +126,7 @@ Result<> Match::Machine::handle_hello(Peer& peer, protocol::Hello::Reader hello)
   send(peer, [&](auto root) {
     auto welcome = root.initWelcome();
     write(welcome.initSpec(), spec_);
-    welcome.setRelayed(!simulation_);
+    welcome.setRelayed(!type_);
     if (peer.seat) {
       welcome.setSeat(static_cast<std::int16_t>(*peer.seat));
       welcome.setSequence(timeline_.seats().sequences[*peer.seat]);
@@ -207,6 +210,7 @@ void Match::Machine::close(Peer& peer) {
 }
 
 void Match::Machine::forget(Peer& peer) {
+  if (peer.stage == Peer::Stage::welcomed && !peer.seat) spectator_may_return_ = true;
   peer.stage = Peer::Stage::gone;
   const auto seat = std::exchange(peer.seat, std::nullopt);
   if (!seat) return;

@@ -144,14 +144,10 @@ void Match::Machine::restore(protocol::Record::Reader record) {
 
 Result<> Match::Machine::finish_resuming(Time now) {
   resumed_at_ = quiet_since_ = timeline_.tick();
+  spectator_may_return_ = true;
   if (type_) {
-    auto simulation = simulation_of(*type_, spec_.setup, timeline_.newest().state);
+    auto simulation = simulation_at(resumed_at_);
     CAROM_TRY(simulation);
-    if (!timeline_.replay(*simulation, resumed_at_)) {
-      return Error{"tick " + std::to_string(simulation->tick() - 1) +
-                   " does not give the hash that was logged: \"" + type_->id +
-                   "\" has changed under the same build, or keeps state outside its fields"};
-    }
     simulation_ = std::move(*simulation);
     add_checkpoint(save(*simulation_));
   }

@@ -285,6 +285,9 @@ Result<> SimulatedMatch::check_agreement(const GameType& game) const {
   for (std::size_t index = 0; index < processes_.size(); ++index) {
     const Client& client = processes_[index].player.client;
     const std::string place = "client " + std::to_string(index);
+    const bool came_too_late = client.stats().received_tick == 0 && client.error() &&
+                               client.error()->message == "the match has ended";
+    if (came_too_late) continue;
     if (client.error()) return Error{client.error()->text(), place};
     if (!client.outcome()) return Error{std::string{"is still "} + to_string(client.phase()), place};
     const Simulation& own = *client.confirmed();

@@ -5,6 +5,38 @@
 namespace carom {
 namespace {
 
+// The user's game on a machine that goes wrong once each time that `strays` is set.
+class Unreliable final : public Game {
+ public:
+  Unreliable(std::unique_ptr<Game> game, bool& strays) : game_(std::move(game)), strays_(strays) {}
+
+  void before_step(Controls& controls) override {
+    game_->before_step(controls);
+    if (!std::exchange(strays_, false)) return;
+    (void)controls.apply(SetGravity{controls.world().layout().gravity + Vec{0_fx, 0.001_fx}});
+  }
+  void after_step(const World& world) override { game_->after_step(world); }
+  void fields(Fields& visit) override { game_->fields(visit); }
+  [[nodiscard]] std::optional<std::string> result() const override { return game_->result(); }
+  [[nodiscard]] bool waiting() const override { return game_->waiting(); }
+  void play(const World& world, Seat seat, Random& random, SeatInput& input) const override {
+    game_->play(world, seat, random, input);
+  }
+
+ private:
+  std::unique_ptr<Game> game_;
+  bool& strays_;
+};
+
+GameType unreliable(GameType type, bool& strays) {
+  type.create = [create = type.create, &strays](const GameSetup& setup, const World& world) {
+    auto game = create(setup, world);
+    if (game) *game = std::make_unique<Unreliable>(std::move(*game), strays);
+    return game;
+  };
+  return type;
+}
+
 class Storm {
  public:
   Storm(const GameType& game, std::uint64_t seed) : game_(game), random_{seed} {}
@@ -31,6 +63,7 @@ class Storm {
     timing,
     cut_stream,
     restart,
+    desync,
     server,
     count
   };
@@ -42,8 +75,8 @@ class Storm {
   bool has_ended() { return match_->server() != nullptr && match_->server()->outcome(); }
 
   Result<> begin(const StormOptions& options, Time faults) {
-    const auto seats =
-        static_cast<Seat>(options.seats_min + random_.below(options.seats_max - options.seats_min + 1));
+    const Seat most = std::max(game_.seats_min, std::min(game_.seats_max, options.seats_max));
+    const auto seats = static_cast<Seat>(game_.seats_min + random_.below(most - game_.seats_min + 1));
     MatchSpec spec{"storm", setup_for(game_, seats, random_.next())};
     if (spec.setup.scene.empty()) spec.setup.scene = options.scene;
     spec.setup.options = options.options;
@@ -56,7 +89,8 @@ class Storm {
         one_in(2) ? 0 : static_cast<std::uint32_t>(random_.below(3 * std::uint64_t{rate}));
     length_ = faults + std::chrono::seconds{2};
 
-    auto match = SimulatedMatch::create(spec, one_in(3) ? std::vector<GameType>{} : std::vector{game_},
+    relayed_ = one_in(3);
+    auto match = SimulatedMatch::create(spec, relayed_ ? std::vector<GameType>{} : std::vector{game_},
                                         random_.next(), {.lingering = std::chrono::seconds{60}});
     CAROM_TRY(match);
     match_ = std::move(*match);
@@ -80,9 +114,14 @@ class Storm {
     if (!options.spectate) options.seat = seated_++;
     options.prediction_ticks_max = one_in(3) ? 0 : static_cast<std::uint32_t>(random_.below(12));
     options.presenting = one_in(2);
+    // The players of a relayed match could agree on a wrong state.
+    const bool will_stray = straying_ == nullptr && (options.spectate || !relayed_) && one_in(3);
+    if (will_stray) options.games = {unreliable(game_, strays_)};
     SimulatedPlayer& player = match_->add_player(std::move(options), any_link());
     player.frame_period = one_in(3) ? Time{0} : Time{15'000} + time_below(Time{40'000});
-    player.after_update = [this](const Client& client) {
+    if (will_stray) straying_ = &player;
+    player.after_update = [this, will_stray](const Client& client) {
+      if (will_stray) return;
       if (client.confirmed() != nullptr)
         seen_[client.confirmed()->tick()] = client.confirmed()->world().hash();
     };
@@ -117,6 +156,9 @@ class Storm {
         break;
       case Fault::restart:
         match_->restart_player(player);
+        break;
+      case Fault::desync:
+        strays_ = true;
         break;
       case Fault::server:
       case Fault::count:
@@ -156,7 +198,7 @@ class Storm {
     const Outcome& outcome = *match_->server()->outcome();
     if (outcome.ending > Ending::tick_limit) return Error{"the match was cut short: " + outcome.text};
     for (std::size_t index = 0; index < players_.size(); ++index) {
-      if (players_[index]->client.stats().desyncs == 0) continue;
+      if (players_[index] == straying_ || players_[index]->client.stats().desyncs == 0) continue;
       return Error{"client " + std::to_string(index) + " had a desync; self_check() may name the cause"};
     }
     CAROM_TRY(match_->check_agreement(game_));
@@ -184,14 +226,16 @@ class Storm {
   Seat seats_ = 0;
   Seat seated_ = 0;
   Time length_{};
+  bool relayed_ = false;
   bool power_was_cut_ = false;
+  const SimulatedPlayer* straying_ = nullptr;  // The one whose game is Unreliable.
+  bool strays_ = false;
   std::map<std::uint64_t, std::uint64_t> seen_;  // The world's hash by tick, as clients confirmed it.
 };
 
 }  // namespace
 
 Result<> weather_storm(const GameType& game, std::uint64_t seed, const StormOptions& options) {
-  if (options.seats_min > options.seats_max) return Error{"must not be above seats_max", "seats_min"};
   const auto result = Storm{game, seed}.run(options);
   if (result) return {};
   return Error{result.error().text(), "seed " + std::to_string(seed)};

@@ -29,7 +29,7 @@ struct MatchLimits {
   std::uint32_t desync_bundles_max = 4;
   Time silence_max = std::chrono::seconds{5};    // Then a peer is dropped. Six times this while idle.
   Time absence_max = std::chrono::seconds{120};  // A match without a player for this long is abandoned.
-  Time lingering = std::chrono::seconds{10};     // How long an ended match waits for its absent players.
+  Time lingering = std::chrono::seconds{10};     // How long an ended match waits for absent peers.
 };
 
 // What a peer has been allowed, by a token or by the lack of need for one.

@@ -116,16 +116,15 @@ class SimulatedMatch {
 };
 
 struct StormOptions {
-  Seat seats_min = 2;
-  Seat seats_max = 4;
-  std::string scene;  // If the game has none of its own.
+  Seat seats_max = 4;  // Each storm picks a number of seats that the game allows, up to this.
+  std::string scene;   // If the game has none of its own.
   std::string options;
   Time faults_max = std::chrono::seconds{12};  // How long the faults may go on.
 };
 
 // Plays a whole match by Game::play(), hosted or relayed, through faults that the seed picks: loss, delay,
-// reordering, duplication, partitions, skew, pauses, crashes and power cuts. Once they stop, the match must
-// run to its end without a desync and pass check_agreement(). An error's place is the seed.
+// reordering, duplication, partitions, skew, pauses, a desync, crashes and power cuts. Once they stop, the
+// match must run to its end with no other desync, and pass check_agreement(). An error's place is the seed.
 Result<> weather_storm(const GameType& game, std::uint64_t seed, const StormOptions& options = {});
 
 }  // namespace carom
