@@ -50,7 +50,7 @@ class Frame {
   void add_paths(std::span<const Path> paths);
   void add_survey(std::span<const Sample> samples);
   void add_facts(std::string_view key, const Facts& facts);
-  void add_file(std::string bytes) { file_ = std::move(bytes); }
+  void add_file(std::vector<std::byte> bytes) { file_ = std::move(bytes); }
 
   // Three sizes and the disks, as this machine's doubles; then the JSON; then the file.
   [[nodiscard]] std::vector<std::byte> finish() &&;
@@ -63,7 +63,7 @@ class Frame {
   JsonWriter json_;
   std::vector<double> disks_;
   std::vector<double> ghosts_;
-  std::string file_;
+  std::vector<std::byte> file_;
 };
 
 // A disk's exact state. With a second world, each value that differs there is given beneath.

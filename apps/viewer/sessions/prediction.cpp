@@ -9,17 +9,17 @@ Strike strike_of(const Aim& aim, Fixed speed_max) {
   return {aim.disk, polar(1_fx, aim.angle), aim.power * speed_max, aim.tip};
 }
 
-void Prediction::show(const World& world, const Strike& strike, std::uint32_t reach, Frame& frame) {
+void Prediction::show(const World& world, const Strike& strike, Frame& frame) {
   if (strike != strike_ || world.hash() != world_hash_) {
     strike_ = strike;
     world_hash_ = world.hash();
-    predict(world, reach);
+    predict(world);
   }
   frame.add_paths(paths_);
   if (first_hit_) frame.json().field("first_hit", *first_hit_);
 }
 
-void Prediction::predict(const World& world, std::uint32_t reach) {
+void Prediction::predict(const World& world) {
   paths_.clear();
   first_hit_.reset();
   future_ = world;
@@ -27,7 +27,8 @@ void Prediction::predict(const World& world, std::uint32_t reach) {
   const Budget budget{std::chrono::milliseconds{15}};
   const Fixed radius = world.disk(strike_.disk)->radius;
   PathTracer tracer{future_};
-  for (std::uint32_t ticks = reach * world.tick_rate(); ticks > 0 && !future_.at_rest(); --ticks) {
+  const std::uint32_t seconds = world.at_rest() ? 3 : 1;
+  for (std::uint32_t ticks = seconds * world.tick_rate(); ticks > 0 && !future_.at_rest(); --ticks) {
     future_.step();
     tracer.follow(future_);
     for (const Event& event : future_.events()) {

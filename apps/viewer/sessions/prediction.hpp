@@ -10,11 +10,11 @@ Strike strike_of(const Aim& aim, Fixed speed_max);
 
 class Prediction {
  public:
-  // Works only when the world or the strike has changed. `reach` is how many seconds to look ahead.
-  void show(const World& world, const Strike& strike, std::uint32_t reach, Frame& frame);
+  // Works only when the world or the strike has changed.
+  void show(const World& world, const Strike& strike, Frame& frame);
 
  private:
-  void predict(const World& world, std::uint32_t reach);
+  void predict(const World& world);
 
   Strike strike_;
   std::uint64_t world_hash_ = 0;
