@@ -167,4 +167,9 @@ std::optional<Look> look_of(std::string_view name) {
   return std::nullopt;
 }
 
+DiskId cue_ball_of(const DiskNames& names, const CheckDef& check) {
+  if (const Result<DiskId> named = find_disk(names, "cue")) return *named;
+  return check.shot_disks.empty() ? 0 : check.shot_disks.front();
+}
+
 }  // namespace carom::viewer

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "carom/world.hpp"
+#include "carom/scene.hpp"
 
 namespace carom::viewer {
 
@@ -56,5 +56,8 @@ struct Look {
 // Pool and snooker balls are known by their names: "cue", "1" to "15", "pink", "red7". Names that begin with a
 // colour take it too.
 std::optional<Look> look_of(std::string_view name);
+
+// The disk named "cue", or else the first that the scene has for shooting.
+DiskId cue_ball_of(const DiskNames& names, const CheckDef& check);
 
 }  // namespace carom::viewer

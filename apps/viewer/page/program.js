@@ -21,6 +21,7 @@
  * @property {string[]} [scenes]
  * @property {[number, number]} [ticks] A replay's first and last.
  * @property {Facts} [difference]
+ * @property {number | null} [picked] The disk that differs.
  *
  * @typedef {object} Frame
  * @property {Sample} sample

@@ -113,7 +113,7 @@ export class Viewer {
 
   /** @param {Setup} setup */
   showSetup(setup) {
-    Object.assign(this, {setup, picked: null, playing: setup.mode !== "replay"});
+    Object.assign(this, {setup, picked: setup.picked ?? null, playing: setup.mode !== "replay"});
     document.title = `${setup.title} · Carom`;
     setText(element("title"), setup.title);
     for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-in]"))) {

@@ -25,10 +25,7 @@ Result<> Playground::open(const std::string& title, Scene scene) {
   scene_ = &scenes_.insert_or_assign(title, std::move(scene)).first->second;
   settings_ = {};
   CAROM_TRY(rack());
-  const std::vector<DiskId>& shot_disks = scene_->check.shot_disks;
-  const Result<DiskId> named = find_disk(scene_->names, "cue");
-  cue_ball_ = shot_disks.empty() ? 0 : shot_disks.front();
-  if (named) cue_ball_ = *named;
+  cue_ball_ = cue_ball_of(scene_->names, scene_->check);
   extent_ = std::min(Fixed::from_double(bounds_of(world()).extent()).value(), 30'000_fx);
   speed_max_ = scene_->check.shot_speed_max.value_or(extent_ * 3);
   reintroduce();

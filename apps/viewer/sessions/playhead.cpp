@@ -30,7 +30,12 @@ void Playhead::land(const World& world) {
   collect_contacts(world);
 }
 
-void Playhead::show(const World& world, Frame& frame) {
+void Playhead::show(const World& world, Frame& frame, const World* second) {
+  if (second != nullptr) {
+    second->read_disks(disks_);
+    frame.add_ghosts(disks_);
+    before_.clear();
+  }
   world.read_disks(disks_);
   const auto back = [&](Fixed& now, Fixed then) {
     now.raw += static_cast<std::int64_t>(static_cast<double>(then.raw - now.raw) * behind_ticks_);

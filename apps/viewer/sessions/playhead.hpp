@@ -28,7 +28,8 @@ class Playhead {
   Result<> play(const World& world, double seconds, const std::function<Result<bool>()>& step);
   // Call after the world was changed or stepped by other means.
   void land(const World& world);
-  void show(const World& world, Frame& frame);
+  // Two worlds are compared only at whole ticks.
+  void show(const World& world, Frame& frame, const World* second = nullptr);
 
  private:
   void collect_contacts(const World& world);

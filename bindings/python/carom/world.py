@@ -103,7 +103,7 @@ class World(State):
         return np.arange(first, self._next_disk_id(), dtype=np.int64)
 
     def remove_disk(self, disk: NameOrId) -> None:
-        self.apply(disk=disk, remove=True)
+        self.apply(remove_disk=disk)
 
     def set_velocities(self, velocities: ArrayLike) -> None:
         """Takes an array like `velocities`."""

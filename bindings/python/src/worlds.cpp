@@ -262,7 +262,8 @@ void bind_playing(py::class_<Core>& type) {
            [](Core& core) {
              const Replay replay = core.player().replay();
              const Core::Unlocked unlocked{core};
-             VERIFY
+             const Verdict verdict = checked(verify(replay));
+             if (verdict.problem) throw Refusal{*verdict.problem};
            })
       .def("_about", [](Core& core) {
         const Replay replay = core.player().replay();
