@@ -1,0 +1,6 @@
+if(CAROM_BUILD_SERVER)
+  add_subdirectory(c)
+endif()
+if(CAROM_BUILD_PYTHON OR CAROM_BUILD_TESTS)
+  add_subdirectory(python)
+endif()
