@@ -9,7 +9,8 @@ function(carom_set_warnings target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${CAROM_WARNINGS_AS_ERRORS})
 endfunction()
 
-# carom_add_library(kernel a.cpp ...) makes carom::kernel, whose public headers are in ./include.
+# carom_add_library(kernel a.cpp ...) makes carom::kernel, whose public headers are in ./include. It is
+# installed as the component "kernel".
 function(carom_add_library name)
   add_library(carom_${name} STATIC ${ARGN})
   add_library(carom::${name} ALIAS carom_${name})
@@ -18,6 +19,7 @@ function(carom_add_library name)
   target_include_directories(carom_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   carom_set_warnings(carom_${name})
+  set_property(GLOBAL APPEND PROPERTY CAROM_COMPONENTS ${name})
 endfunction()
 
 # carom_add_schema(owner name) compiles ./schema/name.capnp into the target `owner`.

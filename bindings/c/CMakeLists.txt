@@ -19,3 +19,4 @@ set_target_properties(carom_c PROPERTIES
   UNITY_BUILD ON
 )
 carom_set_warnings(carom_c)
+set_property(GLOBAL APPEND PROPERTY CAROM_COMPONENTS c)
