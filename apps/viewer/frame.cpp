@@ -27,8 +27,9 @@ Facts disk_facts(DiskId id, const World& world) {
 
 Sample Sample::of(const World& world) {
   const TotalVec momentum = world.momentum();
-  return {world.tick(), std::hypot(momentum.x.to_double(), momentum.y.to_double()), world.energy().to_double(),
-          world.impacts().disk + world.impacts().wall, world.worst_overlap().to_double()};
+  return {world.tick(), std::hypot(momentum.x.to_double(), momentum.y.to_double()),
+          world.energy().to_double(), world.impacts().disk + world.impacts().wall,
+          world.worst_overlap().to_double()};
 }
 
 JsonWriter& Frame::begin_setup(std::string_view mode, std::string_view title, const World& world,
@@ -37,16 +38,20 @@ JsonWriter& Frame::begin_setup(std::string_view mode, std::string_view title, co
   json_.key("setup").begin_object().field("mode", mode).field("title", title);
   json_.field("bounds", std::vector{bounds.low, bounds.high}).field("y_down", falls_toward_positive_y(world));
   json_.key("looks").begin_object();
-  for (const auto& [id, name] : names) {
-    const std::optional<Look> look = look_of(name);
-    if (!look) continue;
-    json_.key(std::to_string(id)).begin_object().field("colour", look->colour);
-    json_.field("label", look->label).field("striped", look->striped).end_object();
-  }
+  for (const auto& [id, name] : names) write(id, look_of(name));
   return json_.end_object();
 }
 
-void Frame::add_scenery(const World& world) { write("scenery", scenery(world.layout())); }
+void Frame::add_scenery(const World& world, std::string_view game) {
+  write("scenery", scenery(world.layout(), game));
+}
+
+void Frame::add_players(const World& world, std::string_view game) {
+  if (game != football) return;
+  json_.key("players").begin_object();
+  for (const DiskState& disk : world.disks()) write(disk.id, footballer_look(disk));
+  json_.end_object();
+}
 
 void Frame::add_state(const World& world) {
   json_.field("hash", hash_text(world.hash())).key("sample");
@@ -91,7 +96,8 @@ std::vector<std::byte> Frame::finish() && {
     const std::span<const std::byte> bytes = std::as_bytes(std::span{part});
     message.insert(message.end(), bytes.begin(), bytes.end());
   };
-  message.reserve(sizeof(double) * (sizes.size() + disks_.size() + ghosts_.size()) + text.size() + file_.size());
+  message.reserve(sizeof(double) * (sizes.size() + disks_.size() + ghosts_.size()) + text.size() +
+                  file_.size());
   append(sizes), append(disks_), append(ghosts_), append(text), append(file_);
   return message;
 }
@@ -109,6 +115,12 @@ void Frame::append_disks(std::span<const DiskState> disks, std::vector<double>& 
 void Frame::write(const Sample& sample) {
   json_.begin_array().value(sample.tick).value(sample.momentum).value(sample.energy);
   json_.value(sample.impacts).value(sample.overlap).end_array();
+}
+
+void Frame::write(DiskId disk, const std::optional<Look>& look) {
+  if (!look) return;
+  json_.key(std::to_string(disk)).begin_object().field("colour", look->colour);
+  json_.field("label", look->label).field("striped", look->striped).end_object();
 }
 
 void Frame::write(std::string_view key, std::span<const Shape> shapes) {

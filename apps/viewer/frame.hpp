@@ -41,7 +41,9 @@ class Frame {
   // Opens "setup". The caller adds its own fields, and closes it.
   JsonWriter& begin_setup(std::string_view mode, std::string_view title, const World& world,
                           const DiskNames& names);
-  void add_scenery(const World& world);
+  void add_scenery(const World& world, std::string_view game = {});
+  // The looks of disks that come and go during a game.
+  void add_players(const World& world, std::string_view game);
   // The clock, the totals, and the paddles and links.
   void add_state(const World& world);
   void add_disks(std::span<const DiskState> disks) { append_disks(disks, disks_); }
@@ -58,6 +60,7 @@ class Frame {
  private:
   static void append_disks(std::span<const DiskState> disks, std::vector<double>& numbers);
   void write(const Sample& sample);
+  void write(DiskId disk, const std::optional<Look>& look);
   void write(std::string_view key, std::span<const Shape> shapes);
 
   JsonWriter json_;

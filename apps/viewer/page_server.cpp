@@ -48,7 +48,8 @@ void PageServer::serve(const net::Exchange& exchange) {
 }
 
 void PageServer::answer(std::span<const std::byte> message) {
-  const Result<Request> request = parse_request({reinterpret_cast<const char*>(message.data()), message.size()});
+  const Result<Request> request =
+      parse_request({reinterpret_cast<const char*>(message.data()), message.size()});
   if (!request) return page_.close(1007, request.error().text());
   page_.send(session_.answer(*request).finish());
 }

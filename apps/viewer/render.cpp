@@ -23,7 +23,8 @@ struct RenderOptions {
 };
 
 // Steps while `more` holds, tracing from the tick asked for, and draws where it ends.
-Result<std::string> draw_run(auto& run, const DiskNames& names, const RenderOptions& options, const auto& more) {
+Result<std::string> draw_run(auto& run, const DiskNames& names, const RenderOptions& options,
+                             const auto& more) {
   const World& world = run.world();
   cli::Progress progress{"ticks", options.at.value_or(0)};
   std::optional<PathTracer> tracer;
@@ -43,13 +44,16 @@ Result<std::string> draw_scene(const RenderOptions& options) {
   CAROM_TRY(scene);
   SceneRun run = SceneRun::create(std::move(scene).value()).value();
   if (options.shot) {
-    const Result<DiskId> disk = options.disk ? find_disk(run.names(), *options.disk) : cue_ball_of(run.names(), run.check());
+    const Result<DiskId> disk =
+        options.disk ? find_disk(run.names(), *options.disk) : cue_ball_of(run.names(), run.check());
     if (!disk) return disk.error().within("--disk");
     const Result<> struck = run.apply(Strike{*disk, *options.shot, length(*options.shot), options.tip});
     if (!struck) return Error{struck.error().text(), "--shot"};
   }
-  const std::uint64_t end = options.at.value_or(options.paths ? rest_seconds_max * run.world().tick_rate() : 0);
-  return draw_run(run, run.names(), options, [&] { return run.world().tick() < end && (options.at || !run.at_rest()); });
+  const std::uint64_t end =
+      options.at.value_or(options.paths ? rest_seconds_max * run.world().tick_rate() : 0);
+  return draw_run(run, run.names(), options,
+                  [&] { return run.world().tick() < end && (options.at || !run.at_rest()); });
 }
 
 Result<std::string> draw_replay(const RenderOptions& options, std::span<const GameType> games) {
@@ -61,7 +65,8 @@ Result<std::string> draw_replay(const RenderOptions& options, std::span<const Ga
   Result<Player> player = Player::create(*replay, {.games = games}, start);
   CAROM_TRY(player);
   if (end < start || end > replay->last_tick()) {
-    return Error{"must be from " + std::to_string(start) + " to " + std::to_string(replay->last_tick()), "--at"};
+    return Error{"must be from " + std::to_string(start) + " to " + std::to_string(replay->last_tick()),
+                 "--at"};
   }
   return draw_run(*player, replay->header().names, options, [&] { return player->tick() < end; });
 }
@@ -70,10 +75,12 @@ cli::Outcome render(RenderOptions& options, std::span<const GameType> games) {
   if (options.svg.size_pixels < 16 || options.svg.size_pixels > 100'000) {
     return Error{"must be from 16 to 100000", "--size"};
   }
-  if (options.from && options.at && *options.from > *options.at) return Error{"must not be after --at", "--from"};
+  if (options.from && options.at && *options.from > *options.at)
+    return Error{"must not be after --at", "--from"};
   if (!options.shot && (options.disk || options.tip != Vec{})) return Error{"--disk and --tip need --shot"};
   options.paths = options.paths || options.shot || options.from;
-  const Result<std::string> svg = is_replay_file(options.file) ? draw_replay(options, games) : draw_scene(options);
+  const Result<std::string> svg =
+      is_replay_file(options.file) ? draw_replay(options, games) : draw_scene(options);
   CAROM_TRY(svg);
   if (options.output) {
     CAROM_TRY(write_file(*options.output, *svg));
@@ -96,7 +103,8 @@ void add_render(cli::Program& program, std::span<const GameType> games) {
   command.option("--from", options.from, "Trace the paths from this tick on");
   command.option("--shot", options.shot, "Strike a scene's cue ball to this velocity, and trace the paths");
   command.option("--disk", options.disk, "The name or id of the disk to strike, if it is not the cue ball");
-  command.option("--tip", options.tip, "Where the cue meets the ball, in radii right of and above the centre");
+  command.option("--tip", options.tip,
+                 "Where the cue meets the ball, in radii right of and above the centre");
   command.option("--velocities", options.svg.velocities, "Draw a line for each disk's velocity");
   command.option("--flip-y", options.flip_y, "Turn it over. Otherwise y is up, unless gravity is toward +y");
   command.option("--size", options.svg.size_pixels, "Pixels along the longer side");

@@ -22,11 +22,11 @@ struct Aim {
 // Something that the user did. Each verb reads only the fields that it needs.
 struct Gesture {
   std::string verb;
-  Aim aim;            // shoot
-  std::string scene;  // open
-  Fixed value;        // restitution
-  bool on = false;    // gravity, heavy; forward for find; kick for steer
-  Vec point;          // place, steer; for flip, x is the left flipper and y the right
+  Aim aim;                 // shoot
+  std::string scene;       // open
+  Fixed value;             // restitution
+  bool on = false;         // gravity, heavy; forward for find; kick for steer
+  Vec point;               // place, steer; for flip, x is the left flipper and y the right
   std::int64_t ticks = 0;  // seek to, or step by
 };
 

@@ -16,7 +16,10 @@ struct ViewOptions {
   std::vector<std::string> sources;
   std::uint16_t port = 0;
   bool no_browser = false;
-  SeatOptions seat;
+  JoinOptions join;
+  bool play = false;
+  std::optional<std::string> game;
+  Seat players = 2;
 };
 
 using Opened = Result<std::unique_ptr<Session>>;
@@ -25,7 +28,8 @@ Opened open_scene(const std::vector<std::string>& sources) {
   auto playground = std::make_unique<Playground>();
   if (sources.empty()) {
     CAROM_TRY(playground->open_shipped("pool"));
-  } else if (const std::filesystem::path path = sources.front(); std::filesystem::exists(path) || !playground->open_shipped(path)) {
+  } else if (const std::filesystem::path path = sources.front();
+             std::filesystem::exists(path) || !playground->open_shipped(path)) {
     Result<Scene> scene = load_scene(path);
     CAROM_TRY(scene);
     CAROM_TRY(playground->open(path.stem(), std::move(scene).value()));
@@ -48,13 +52,28 @@ Opened open_replays(const std::vector<std::string>& sources, std::span<const Gam
   return open_timeline(title, replays, games);
 }
 
+Opened open_match(const ViewOptions& options, std::span<const GameType> games, net::Loop& loop) {
+  JoinOptions join = options.join;
+  join.remote.url = options.sources.front();
+  join.client.games = {games.begin(), games.end()};
+  join.client.spectate = !options.play && !options.game && !join.client.seat;
+  if (options.game) {
+    if (options.game != "eight-ball" && options.game != football)
+      return Error{"must be eight-ball or football", "--game"};
+    join.create = RoomSpec{.game = *options.game, .players = options.players};
+  }
+  return join_match(loop, std::move(join));
+}
+
 Opened open_session(const ViewOptions& options, std::span<const GameType> games, net::Loop& loop) {
   const std::vector<std::string>& sources = options.sources;
   if (sources.size() > 2) return Error{"give one scene, replay or URL, or two replays"};
   if (sources.size() == 1 && sources[0].find("://") != std::string::npos) {
-    return join_match(loop, sources[0], options.seat, games);
+    return open_match(options, games, loop);
   }
-  if (!options.seat.room.empty()) return Error{"needs a server's URL, such as ws://127.0.0.1:7350", "--room"};
+  if (!options.join.room.empty() || options.play || options.game || options.join.client.seat) {
+    return Error{"a match needs a server's URL: the one that `carom serve` prints"};
+  }
   const bool replays = sources.size() == 2 || (sources.size() == 1 && is_replay_file(sources[0]));
   return replays ? open_replays(sources, games) : open_scene(sources);
 }
@@ -88,13 +107,20 @@ cli::Outcome view(const ViewOptions& options, std::span<const GameType> games) {
 }  // namespace
 
 void add_view(cli::Program& program, std::span<const GameType> games) {
-  cli::Command& command =
-      program.add("view", "Play with a scene, scrub a replay or join a match, in the browser", "view scenes/pool.json");
+  cli::Command& command = program.add(
+      "view", "Play with a scene, scrub a replay or join a match, in the browser", "view scenes/pool.json");
   auto& options = command.make<ViewOptions>();
-  command.option("source", options.sources, "A scene, a replay, two replays, a desync bundle or a server's URL");
+  command.option("source", options.sources,
+                 "A scene, a replay, two replays, a desync bundle or a server's URL");
   command.option("--port", options.port, "The page's port on 127.0.0.1; 0 picks one");
   command.option("--no-browser", options.no_browser, "Only print the page's address");
-  add_seat_options(command, options.seat);
+  command.option("--room", options.join.room, "The room on the server, if it has several");
+  command.option("--play", options.play, "Take a free seat, instead of watching");
+  command.option("--seat", options.join.client.seat, "Take this seat");
+  command.option("--game", options.game,
+                 "Start eight-ball or football, unless it has been started, and take a seat");
+  command.option("--players", options.players, "The seats in a game that this starts");
+  command.option("--ca-file", options.join.remote.ca_file, "The certificates to trust, if not the system's");
   command.on_run([&options, games] { return view(options, games); });
 }
 

@@ -1,5 +1,6 @@
 add_library(carom_c SHARED
   src/basics.cpp
+  src/clients.cpp
   src/games.cpp
   src/replays.cpp
   src/worlds.cpp
@@ -7,7 +8,7 @@ add_library(carom_c SHARED
 add_library(carom::c ALIAS carom_c)
 target_include_directories(carom_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(carom_c PRIVATE carom::replay)
+target_link_libraries(carom_c PRIVATE carom::games carom::service)
 # The C++ inside stays hidden, so that it cannot clash with an engine's own Boost or Carom.
 target_link_options(carom_c PRIVATE
   $<IF:$<PLATFORM_ID:Darwin>,LINKER:-exported_symbol$<COMMA>_carom_*,LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map>)

@@ -28,7 +28,10 @@ Shape slab(const Bounds& box, double margin, double corner, std::string_view fil
   const Point inset{corner - margin, corner - margin};
   const Point low = box.low + inset;
   const Point high = box.high - inset;
-  return {.points = {low, {high.x, low.y}, high, {low.x, high.y}}, .radius = corner, .closed = true, .fill = fill};
+  return {.points = {low, {high.x, low.y}, high, {low.x, high.y}},
+          .radius = corner,
+          .closed = true,
+          .fill = fill};
 }
 
 std::vector<Point> arc_points(const ArcDef& arc) {
@@ -67,6 +70,16 @@ std::vector<Shape> billiard_table(const WorldDef& layout) {
   return shapes;
 }
 
+std::vector<Shape> floor_within(const WallDef& wall, bool pitch) {
+  const Shape floor{.points = to_points(wall.points), .closed = true, .fill = pitch ? "#1f6b3c" : "#141c28"};
+  if (!pitch) return {floor};
+  Bounds box;
+  for (const Point point : floor.points) box.add(point);
+  return {floor,
+          {.points = {{0, box.low.y}, {0, box.high.y}}, .stroke = "#6fae86"},
+          round_shape({}, box.size().y / 7, {}, "#6fae86")};
+}
+
 }  // namespace
 
 void Bounds::add(Point centre, double radius) {
@@ -74,13 +87,12 @@ void Bounds::add(Point centre, double radius) {
   high = {std::max(high.x, centre.x + radius), std::max(high.y, centre.y + radius)};
 }
 
-std::vector<Shape> scenery(const WorldDef& layout) {
+std::vector<Shape> scenery(const WorldDef& layout, std::string_view game) {
   const bool enclosed = !layout.walls.empty() && layout.walls.front().closed;
-  const bool billiards = enclosed && (layout.cloth || (layout.deceleration > 0_fx && !layout.pockets.empty()));
+  const bool billiards =
+      enclosed && (layout.cloth || (layout.deceleration > 0_fx && !layout.pockets.empty()));
   std::vector<Shape> shapes = billiards ? billiard_table(layout) : std::vector<Shape>{};
-  if (enclosed && !billiards) {
-    shapes.push_back({.points = to_points(layout.walls.front().points), .closed = true, .fill = "#141c28"});
-  }
+  if (enclosed && !billiards) shapes = floor_within(layout.walls.front(), game == football);
   for (const SensorDef& sensor : layout.sensors) {
     const bool polygon = sensor.points.size() > 2;
     shapes.push_back({to_points(sensor.points), sensor.radius.to_double(), polygon, "#1c3a3a", "#3f8f80"});
@@ -108,7 +120,8 @@ std::vector<Shape> machinery(const World& world) {
       return to_point(paddle.position) + across * offset.x.to_double() +
              perpendicular(across) * offset.y.to_double();
     };
-    shapes.push_back({.points = {place(paddle.from)}, .radius = paddle.radius.to_double(), .fill = "#f5b83d"});
+    shapes.push_back(
+        {.points = {place(paddle.from)}, .radius = paddle.radius.to_double(), .fill = "#f5b83d"});
     if (paddle.to != paddle.from) shapes.back().points.push_back(place(paddle.to));
   }
   for (const auto& [id, link] : world.links()) {
@@ -162,9 +175,16 @@ std::optional<Look> look_of(std::string_view name) {
     if (name.starts_with(word)) return Look{.colour = colour};
   }
   for (std::size_t number = 1; number <= 15; ++number) {
-    if (name == std::to_string(number)) return Look{colours[(number - 1) % 8].second, std::string{name}, number > 8};
+    if (name == std::to_string(number))
+      return Look{colours[(number - 1) % 8].second, std::string{name}, number > 8};
   }
   return std::nullopt;
+}
+
+std::optional<Look> footballer_look(const DiskState& disk) {
+  if (disk.tag == 0) return std::nullopt;  // A player's is the seat plus one.
+  return Look{look_of(disk.tag % 2 == 1 ? "red" : "blue")->colour,
+              std::to_string(disk.tag / 2 + disk.tag % 2)};
 }
 
 DiskId cue_ball_of(const DiskNames& names, const CheckDef& check) {

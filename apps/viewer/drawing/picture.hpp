@@ -38,8 +38,11 @@ struct Shape {
   std::string_view stroke;
 };
 
+// The id of the one game that has a picture of its own.
+inline constexpr std::string_view football = "football";
+
 // What never moves, from back to front.
-std::vector<Shape> scenery(const WorldDef& layout);
+std::vector<Shape> scenery(const WorldDef& layout, std::string_view game = {});
 // Paddles and links, as they are now.
 std::vector<Shape> machinery(const World& world);
 // Holds the scenery and the disks, and always has an area.
@@ -53,9 +56,11 @@ struct Look {
   bool striped = false;
 };
 
-// Pool and snooker balls are known by their names: "cue", "1" to "15", "pink", "red7". Names that begin with a
-// colour take it too.
+// Pool and snooker balls are known by their names: "cue", "1" to "15", "pink", "red7". Names that begin with
+// a colour take it too.
 std::optional<Look> look_of(std::string_view name);
+// A team's colour and a shirt number. Absent for the ball.
+std::optional<Look> footballer_look(const DiskState& disk);
 
 // The disk named "cue", or else the first that the scene has for shooting.
 DiskId cue_ball_of(const DiskNames& names, const CheckDef& check);

@@ -59,8 +59,8 @@ class Svg {
   }
 
   void path(const Path& path, std::string_view colour) {
-    add(R"(<path id="path-{}" d="{}" fill="none" stroke="{}" opacity="0.8"/>)", path.disk, path_data(path.points),
-        colour);
+    add(R"(<path id="path-{}" d="{}" fill="none" stroke="{}" opacity="0.8"/>)", path.disk,
+        path_data(path.points), colour);
   }
 
   void disk(const DiskState& disk, std::string_view name, const Look& look) {

@@ -40,7 +40,7 @@ function bindings(viewer) {
       press: click("rerack", "gravity", "heavy")},
     {keys: ["z", "m"], does: "Flippers", modes: "scene",
       hold: ([left, right]) => viewer.actions.push({do: "flip", point: [+left, +right]})},
-    {keys: [...ARROWS, "x"], does: "Run and kick", modes: "football", hold: ([left, right, down, up, kick]) =>
+    {keys: [...ARROWS, "x"], does: "Run and kick", modes: "football steering", hold: ([left, right, down, up, kick]) =>
       viewer.actions.push({do: "steer", point: [+right - +left, (+down - +up) * camera.flip], on: kick})},
     {keys: [" "], does: "Play or pause", modes: timed, press: click("play")},
     {keys: ["."], does: "Step", modes: "scene", press: click("step")},

@@ -31,13 +31,14 @@
  * @property {Uint8Array<ArrayBuffer>} file The replay that "save" asked for.
  * @property {Setup} [setup] This and `scenery` come only when they change.
  * @property {Shape[]} [scenery]
+ * @property {Record<number, Look>} [players] More looks.
  * @property {Shape[]} machinery Paddles and links.
  * @property {[number, number, number, number][]} contacts Where, and the normal.
  * @property {{disk: number, points: Point[]}[]} [paths] Where the aim would send each disk.
  * @property {Point} [first_hit] Where the aimed disk would first strike something.
  * @property {number} [cue] The disk that can be shot now.
  * @property {boolean} [in_hand] Whether it can be placed too.
- * @property {number} [own] The disk that this player steers.
+ * @property {number | null} [own] The disk that this player steers.
  * @property {{restitution: number, gravity: boolean, heavy: boolean}} [settings]
  * @property {Sample[]} [survey] More samples from along the replay.
  * @property {Facts} [picked]

@@ -29,6 +29,7 @@ export class Stage {
       input("y-down").checked = frame.setup.y_down;
     }
     this.scenery = frame.scenery ?? this.scenery;
+    Object.assign(this.looks, frame.players);
     this.speed = Math.max(typicalSpeed(frame.disks), this.speed * Math.exp(-seconds / 4));
     this.contacts = this.contacts.filter((mark) => !jumped && (mark.age += seconds) < CONTACT_SECONDS);
     this.contacts = [...this.contacts, ...frame.contacts.map((contact) => ({contact, age: 0}))].slice(-MARKS_MAX);

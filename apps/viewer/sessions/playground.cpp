@@ -77,7 +77,8 @@ Result<> Playground::play(double seconds) {
     const std::optional<DiskState> cue = world().disk(cue_ball_);
     if (!cue || cue->in_play || cue_ball_ >= scene_->world.disks.size()) return false;
     const DiskDef& start = scene_->world.disks[cue_ball_];
-    CAROM_TRY(run_.apply(ChangeDisk{.disk = cue_ball_, .position = start.position, .velocity = start.velocity}));
+    CAROM_TRY(
+        run_.apply(ChangeDisk{.disk = cue_ball_, .position = start.position, .velocity = start.velocity}));
     return false;
   });
 }
@@ -123,7 +124,8 @@ Result<> Playground::set_heavy(std::optional<DiskId> disk) {
   if (!disk || !world().disk(*disk)) return {};
   light_mass_ = world().disk(*disk)->mass;
   settings_.heavy = disk;
-  return run_.apply(ChangeDisk{.disk = *disk, .mass = std::min(light_mass_ * heavy_factor, limits::mass_max)});
+  return run_.apply(
+      ChangeDisk{.disk = *disk, .mass = std::min(light_mass_ * heavy_factor, limits::mass_max)});
 }
 
 Result<> Playground::flip(Vec pressed) {
@@ -134,7 +136,8 @@ Result<> Playground::flip(Vec pressed) {
     const bool rests_at_min = paddle.angle - *paddle.angle_min <= *paddle.angle_max - paddle.angle;
     const bool left = (paddle.to.x > paddle.from.x) == (std::cos(paddle.angle.to_double()) > 0);
     const bool raised = (left ? pressed.x : pressed.y) > 0_fx;
-    CAROM_TRY(run_.apply(MovePaddle{.paddle = index, .spin = raised == rests_at_min ? flipper_spin : -flipper_spin}));
+    CAROM_TRY(run_.apply(
+        MovePaddle{.paddle = index, .spin = raised == rests_at_min ? flipper_spin : -flipper_spin}));
   }
   return {};
 }

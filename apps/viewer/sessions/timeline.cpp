@@ -56,17 +56,19 @@ class Timeline : public Session {
     if (second_) frame.add_facts("difference", describe_difference());
     if (difference_) setup.field("picked", difference_->what.disk);
     setup.end_object();
-    frame.add_scenery(player_.world());
+    frame.add_scenery(player_.world(), game());
     samples_sent_ = 0;
   }
 
   void show(const Request& request, Frame& frame) override {
     const World* second = overlaps() ? &second_->world() : nullptr;
     playhead_.show(player_.world(), frame, second);
+    frame.add_players(player_.world(), game());
     const std::span<const Sample> samples = survey_.advance();
     frame.add_survey(samples.subspan(std::exchange(samples_sent_, samples.size())));
     if (request.picked) {
-      frame.add_facts("picked", describe_disk(*request.picked, replay().header().names, player_.world(), second));
+      frame.add_facts("picked",
+                      describe_disk(*request.picked, replay().header().names, player_.world(), second));
     }
     frame.json().field("status", status());
   }
@@ -116,6 +118,9 @@ class Timeline : public Session {
   }
 
   [[nodiscard]] const Replay& replay() const { return player_.replay(); }
+  [[nodiscard]] std::string game() const {
+    return replay().header().game ? replay().header().game->game : "";
+  }
   // Whether the second replay has the present tick.
   [[nodiscard]] bool overlaps() const {
     return second_ && second_->replay().first_tick() <= player_.tick() &&

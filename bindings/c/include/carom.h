@@ -1,14 +1,13 @@
 /* Carom's C interface, for engines and other languages.
  *
  * Errors.  A call that can fail returns a carom_status, and carom_last_error() then says why. No exception
- *          ever leaves the library. A null pointer is refused, unless it is said to be allowed. The calls that
- *          return a plain value give zero for a null handle.
- * Numbers. A carom_fixed counts units of 1e-9. Only these integers are the same on every machine.
- * Arrays.  A call that fills `items` sets `*count` to the number that there are. If that is more than
- *          `capacity` it returns CAROM_TOO_SMALL and writes none, so call it with NULL and 0 to size a buffer.
- *          Text is UTF-8, and its count includes the final zero.
- * Threads. One thread at a time may use a handle, even through a const pointer.
- * Changes. While CAROM_API_VERSION stays the same, functions are only added and no struct changes. */
+ *          ever leaves the library. A null pointer is refused, unless it is said to be allowed. The calls
+ * that return a plain value give zero for a null handle. Numbers. A carom_fixed counts units of 1e-9. Only
+ * these integers are the same on every machine. Arrays.  A call that fills `items` sets `*count` to the
+ * number that there are. If that is more than `capacity` it returns CAROM_TOO_SMALL and writes none, so call
+ * it with NULL and 0 to size a buffer. Text is UTF-8, and its count includes the final zero. Threads. One
+ * thread at a time may use a handle, even through a const pointer. Changes. While CAROM_API_VERSION stays the
+ * same, functions are only added and no struct changes. */
 #ifndef CAROM_H
 #define CAROM_H
 
@@ -127,7 +126,8 @@ typedef struct carom_hit {
 #define CAROM_NO_DISK UINT32_MAX
 #define CAROM_ALL_LAYERS UINT32_MAX
 
-/* From the text of a scene file; "{}" is an empty world. The scene's commands play as the world is stepped. */
+/* From the text of a scene file; "{}" is an empty world. The scene's commands play as the world is stepped.
+ */
 carom_status carom_world_create(const char* scene, carom_world** world);
 carom_status carom_world_load(const char* scene_path, carom_world** world);
 carom_status carom_world_clone(const carom_world* source, carom_world** world);
@@ -141,8 +141,8 @@ carom_status carom_world_step(carom_world* world, uint64_t ticks);
 /* Any command of a scene file, without its tick: {"disk": "cue", "mass": 4}. The common ones follow. */
 carom_status carom_world_apply(carom_world* world, const char* command);
 /* It takes the world's restitution and friction. `id` may be null. */
-carom_status carom_world_add_disk(carom_world* world, carom_vec position, carom_fixed radius, carom_fixed mass,
-                                  uint32_t* id);
+carom_status carom_world_add_disk(carom_world* world, carom_vec position, carom_fixed radius,
+                                  carom_fixed mass, uint32_t* id);
 carom_status carom_world_remove_disk(carom_world* world, uint32_t disk);
 /* At rest. It brings a pocketed disk back. */
 carom_status carom_world_place(carom_world* world, uint32_t disk, carom_vec position);
@@ -152,7 +152,8 @@ carom_status carom_world_set_force(carom_world* world, uint32_t disk, carom_vec 
 /* `tip` is in radii from the ball's centre, right and up as the player sees it. */
 carom_status carom_world_strike(carom_world* world, uint32_t disk, carom_vec direction, carom_fixed speed,
                                 carom_vec tip);
-carom_status carom_world_drive_paddle(carom_world* world, uint32_t paddle, carom_vec velocity, carom_fixed spin);
+carom_status carom_world_drive_paddle(carom_world* world, uint32_t paddle, carom_vec velocity,
+                                      carom_fixed spin);
 
 uint64_t carom_world_tick(const carom_world* world);
 uint32_t carom_world_tick_rate(const carom_world* world);
@@ -212,7 +213,8 @@ typedef struct carom_setup {
 
 /* A tick may be run more than once, and on many machines. So the callbacks must depend on nothing but their
  * arguments, and keep all that changes in `state`, which Carom saves, hashes and rolls back with the world.
- * Pointers given to a callback last until it returns. Only before_step is required. Carom copies this struct. */
+ * Pointers given to a callback last until it returns. Only before_step is required. Carom copies this struct.
+ */
 typedef struct carom_game {
   const char* id;
   const char* build;  /* Change it with any change of behaviour. */
@@ -239,7 +241,8 @@ typedef struct carom_simulation carom_simulation;
 carom_status carom_simulation_create(const carom_game* game, const carom_setup* setup,
                                      carom_simulation** simulation);
 void carom_simulation_destroy(carom_simulation* simulation);
-carom_status carom_simulation_step(carom_simulation* simulation, const carom_seat_input* inputs, uint32_t seats);
+carom_status carom_simulation_step(carom_simulation* simulation, const carom_seat_input* inputs,
+                                   uint32_t seats);
 /* This and the other borrowed worlds follow their owner, and last as long as it does. */
 const carom_world* carom_simulation_world(const carom_simulation* simulation);
 /* The numbers of the game that drives a borrowed world. */
@@ -269,11 +272,11 @@ typedef struct carom_client_options {
   const char* url;
   const char* room;
   const char* token;
-  const char* authorities_file;  /* For TLS, instead of the system's. */
-  const carom_game* game;        /* Without one, the match must play a game that ships with Carom. */
-  const carom_setup* create;     /* Creates the room, unless it is there already. Without `game`, for steering. */
-  uint64_t ticks_max;            /* Where a match that this client creates ends; 0 for no limit. */
-  int32_t seat;                  /* -1 for any. */
+  const char* authorities_file; /* For TLS, instead of the system's. */
+  const carom_game* game;       /* Without one, the match must play a game that ships with Carom. */
+  const carom_setup* create; /* Creates the room, unless it is there already. Without `game`, for steering. */
+  uint64_t ticks_max;        /* Where a match that this client creates ends; 0 for no limit. */
+  int32_t seat;              /* -1 for any. */
   uint32_t spectate;
   uint32_t prediction_ticks_max; /* 0 is plain lockstep. */
   uint32_t input_delay_ticks_min;
@@ -327,7 +330,8 @@ carom_status carom_client_leave(carom_client* client);
 const carom_world* carom_client_shown_world(const carom_client* client);
 const carom_world* carom_client_confirmed_world(const carom_client* client);
 /* The shown disks, between the last two ticks. */
-carom_status carom_client_poses(const carom_client* client, carom_pose* items, size_t capacity, size_t* count);
+carom_status carom_client_poses(const carom_client* client, carom_pose* items, size_t capacity,
+                                size_t* count);
 /* What the last poll brought. */
 carom_status carom_client_events(const carom_client* client, carom_client_event* items, size_t capacity,
                                  size_t* count);

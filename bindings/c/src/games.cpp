@@ -14,8 +14,6 @@ carom_input input_to_c(const Input& input) {
   return copy;
 }
 
-Input input_from_c(const carom_input& input) { return checked(Input::from_bytes(bytes_of(input.bytes, input.size))); }
-
 class CallbackGame : public Game {
  public:
   CallbackGame(const carom_game& callbacks, const GameSetup& setup, const World& world)
@@ -45,7 +43,8 @@ class CallbackGame : public Game {
   }
 
   [[nodiscard]] std::optional<std::string> result() const override {
-    const char* text = callbacks_.result != nullptr ? callbacks_.result(callbacks_.user, state_.data()) : nullptr;
+    const char* text =
+        callbacks_.result != nullptr ? callbacks_.result(callbacks_.user, state_.data()) : nullptr;
     return text != nullptr ? std::optional<std::string>{text} : std::nullopt;
   }
 
@@ -80,7 +79,12 @@ GameType game_from_c(const carom_game& game) {
 }
 
 GameSetup setup_from_c(const GameType& type, const carom_setup& setup) {
-  return {type.id, type.build, setup.seats, setup.seed, required(setup.scene, "setup.scene"), text_or_empty(setup.options)};
+  return {type.id,
+          type.build,
+          setup.seats,
+          setup.seed,
+          required(setup.scene, "setup.scene"),
+          text_or_empty(setup.options)};
 }
 
 DiskNames names_in(const GameSetup& setup) {
@@ -104,15 +108,18 @@ carom_status carom_world_reject(carom_world* world, uint32_t seat, const char* r
   return guarded([&] {
     Controls* controls = required(world, "world")->controls;
     if (controls == nullptr) throw Failure{CAROM_BAD_INPUT, "only before_step can reject an action"};
-    if (seat >= controls->inputs().size()) throw Failure{CAROM_BAD_INPUT, "there is no seat " + std::to_string(seat)};
+    if (seat >= controls->inputs().size())
+      throw Failure{CAROM_BAD_INPUT, "there is no seat " + std::to_string(seat)};
     controls->reject(seat, required(reason, "reason"));
   });
 }
 
-carom_status carom_world_game_state(const carom_world* world, int64_t* items, size_t capacity, size_t* count) {
+carom_status carom_world_game_state(const carom_world* world, int64_t* items, size_t capacity,
+                                    size_t* count) {
   return guarded([&] {
     const Simulation* simulation = required(world, "world")->simulation;
-    const auto* game = simulation != nullptr ? dynamic_cast<const CallbackGame*>(&simulation->game()) : nullptr;
+    const auto* game =
+        simulation != nullptr ? dynamic_cast<const CallbackGame*>(&simulation->game()) : nullptr;
     if (game == nullptr) throw Failure{CAROM_BAD_INPUT, "world: no carom_game drives it"};
     fill(game->state(), items, capacity, count, std::identity{});
   });
@@ -123,19 +130,23 @@ carom_status carom_simulation_create(const carom_game* game, const carom_setup* 
   return create(simulation, [&] {
     const GameType type = game_from_c(*required(game, "game"));
     const GameSetup shared = setup_from_c(type, *required(setup, "setup"));
-    return carom_simulation{checked(start_simulation(type, shared)), names_in(shared), std::vector<SeatInput>(shared.seats)};
+    return carom_simulation{checked(start_simulation(type, shared)), names_in(shared),
+                            std::vector<SeatInput>(shared.seats)};
   });
 }
 
 void carom_simulation_destroy(carom_simulation* simulation) { delete simulation; }
 
-carom_status carom_simulation_step(carom_simulation* simulation, const carom_seat_input* inputs, uint32_t seats) {
+carom_status carom_simulation_step(carom_simulation* simulation, const carom_seat_input* inputs,
+                                   uint32_t seats) {
   return guarded([&] {
     std::vector<SeatInput>& own = required(simulation, "simulation")->inputs;
     if (seats != own.size()) throw Failure{CAROM_BAD_INPUT, "seats: must be " + std::to_string(own.size())};
-    std::ranges::transform(std::span{required(inputs, "inputs"), seats}, own.begin(), [](const carom_seat_input& seat) {
-      return SeatInput{seat.present != 0, input_from_c(seat.held), input_from_c(seat.action)};
-    });
+    std::ranges::transform(std::span{required(inputs, "inputs"), seats}, own.begin(),
+                           [](const carom_seat_input& seat) {
+                             return SeatInput{seat.present != 0, input_of(seat.held.bytes, seat.held.size),
+                                              input_of(seat.action.bytes, seat.action.size)};
+                           });
     simulation->simulation.step(own);
   });
 }

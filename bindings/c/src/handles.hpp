@@ -16,12 +16,17 @@ struct carom_world {
   [[nodiscard]] const carom::World& world() const { return run ? run->world() : *viewed; }
   [[nodiscard]] const carom::DiskNames& names() const { return run ? run->names() : *viewed_names; }
 
-  void view(const carom::World& world, const carom::DiskNames& names, const carom::Simulation* driver = nullptr) {
+  void view(const carom::World& world, const carom::DiskNames& names,
+            const carom::Simulation* driver = nullptr) {
     viewed = &world, viewed_names = &names, simulation = driver;
   }
 };
 
 namespace carom::c {
+
+inline Input input_of(const std::uint8_t* bytes, std::size_t size) {
+  return checked(Input::from_bytes(bytes_of(bytes, size)));
+}
 
 GameType game_from_c(const carom_game& game);
 GameSetup setup_from_c(const GameType& type, const carom_setup& setup);

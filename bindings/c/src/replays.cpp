@@ -47,7 +47,8 @@ carom_status carom_replay_step(carom_replay* replay) {
 
 const carom_world* carom_replay_world(const carom_replay* replay) {
   return read_or_zero(replay, [](const carom_replay& handle) {
-    handle.world.view(handle.player.world(), handle.player.replay().header().names, handle.player.simulation());
+    handle.world.view(handle.player.world(), handle.player.replay().header().names,
+                      handle.player.simulation());
     return &handle.world;
   });
 }

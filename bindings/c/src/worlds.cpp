@@ -20,7 +20,9 @@ SceneRun copy_of(const carom_world* source) {
   return source->run ? source->run->copy() : SceneRun{world, {.names = source->names()}};
 }
 
-carom_world start_world(Result<Scene> scene) { return {checked(SceneRun::create(checked(std::move(scene))))}; }
+carom_world start_world(Result<Scene> scene) {
+  return {checked(SceneRun::create(checked(std::move(scene))))};
+}
 
 void give(carom_world* world, const Command& command) {
   Controls* controls = required(world, "world")->controls;
@@ -93,8 +95,8 @@ carom_status carom_world_apply(carom_world* world, const char* command) {
   });
 }
 
-carom_status carom_world_add_disk(carom_world* world, carom_vec position, carom_fixed radius, carom_fixed mass,
-                                  uint32_t* id) {
+carom_status carom_world_add_disk(carom_world* world, carom_vec position, carom_fixed radius,
+                                  carom_fixed mass, uint32_t* id) {
   return guarded([&] {
     give(world, AddDisk{{.position = from_c(position), .radius = {radius}, .mass = {mass}}});
     if (id != nullptr) *id = world->world().next_disk_id() - 1;
@@ -126,8 +128,10 @@ carom_status carom_world_strike(carom_world* world, uint32_t disk, carom_vec dir
   return guarded_command(world, Strike{disk, from_c(direction), {speed}, from_c(tip)});
 }
 
-carom_status carom_world_drive_paddle(carom_world* world, uint32_t paddle, carom_vec velocity, carom_fixed spin) {
-  return guarded_command(world, MovePaddle{.paddle = paddle, .velocity = from_c(velocity), .spin = Fixed{spin}});
+carom_status carom_world_drive_paddle(carom_world* world, uint32_t paddle, carom_vec velocity,
+                                      carom_fixed spin) {
+  return guarded_command(world,
+                         MovePaddle{.paddle = paddle, .velocity = from_c(velocity), .spin = Fixed{spin}});
 }
 
 uint64_t carom_world_tick(const carom_world* world) {
@@ -173,13 +177,18 @@ carom_status carom_world_disks(const carom_world* world, carom_disk* items, size
 carom_status carom_world_poses(const carom_world* world, carom_pose* items, size_t capacity, size_t* count) {
   return guarded([&] {
     fill(disks_of(world), items, capacity, count, [](const DiskState& disk) {
-      return carom_pose{disk.position.x.to_double(), disk.position.y.to_double(), disk.angle.to_double(),
-                        disk.radius.to_double(), disk.tag, disk.id};
+      return carom_pose{disk.position.x.to_double(),
+                        disk.position.y.to_double(),
+                        disk.angle.to_double(),
+                        disk.radius.to_double(),
+                        disk.tag,
+                        disk.id};
     });
   });
 }
 
-carom_status carom_world_events(const carom_world* world, carom_event* items, size_t capacity, size_t* count) {
+carom_status carom_world_events(const carom_world* world, carom_event* items, size_t capacity,
+                                size_t* count) {
   return guarded([&] { fill(world_of(world).events(), items, capacity, count, event_to_c); });
 }
 
@@ -209,7 +218,8 @@ carom_status carom_world_scene_json(const carom_world* world, char* text, size_t
 carom_status carom_world_cast(const carom_world* world, carom_vec start, carom_vec end, carom_fixed radius,
                               uint32_t layers, uint32_t ignore, carom_hit* hit) {
   return guarded([&] {
-    const Cast cast{from_c(start), from_c(end), {radius}, layers, ignore};  // No disk has the id CAROM_NO_DISK.
+    const Cast cast{
+        from_c(start), from_c(end), {radius}, layers, ignore};  // No disk has the id CAROM_NO_DISK.
     const CastHit met = checked(world_of(world).cast(cast)).value_or(CastHit{});
     *required(hit, "hit") = {to_c(met.part), met.fraction.raw, to_c(met.position), to_c(met.normal)};
   });

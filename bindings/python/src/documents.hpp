@@ -34,7 +34,8 @@ inline Result<> write_document(JsonWriter& json, py::handle value, int depth = 0
     }
     json.end_array();
   } else if (PyIndex_Check(value.ptr())) {
-    json.raw(std::string{py::str(py::int_(py::reinterpret_borrow<py::object>(value)))});  // A tag has 64 bits.
+    json.raw(
+        std::string{py::str(py::int_(py::reinterpret_borrow<py::object>(value)))});  // A tag has 64 bits.
   } else {
     const Result<Fixed> number = to_fixed(value);
     CAROM_TRY(number);

@@ -18,8 +18,8 @@ struct Law {
 template <class Number>
 Result<Row<Number>> collide_row(const Row<Number>& in, bool flip_y) {
   using exact::collide, carom::collide;
-  const auto after = collide(
-      BasicCollision<Number>{{{in[0], in[1]}, in[6]}, {{in[2], in[3]}, in[7]}, {in[4], in[5]}, in[8], flip_y});
+  const auto after = collide(BasicCollision<Number>{
+      {{in[0], in[1]}, in[6]}, {{in[2], in[3]}, in[7]}, {in[4], in[5]}, in[8], flip_y});
   CAROM_TRY(after);
   return Row<Number>{after->velocity_a.x, after->velocity_a.y, after->velocity_b.x, after->velocity_b.y};
 }
@@ -98,7 +98,8 @@ py::tuple apply_exactly(std::string_view name, const py::list& numbers, bool fli
   };
   const Row<exact::Rational> after = checked(apply_law(law, flip_y, read));
   py::tuple answers{law.answers};
-  for (std::size_t column = 0; column < law.answers; ++column) answers[column] = fraction(after[column].str());
+  for (std::size_t column = 0; column < law.answers; ++column)
+    answers[column] = fraction(after[column].str());
   return answers;
 }
 
@@ -122,7 +123,9 @@ void apply_in_bulk(std::string_view name, const py::buffer& rows, bool flip_y, c
 }  // namespace
 
 void bind_laws(py::module_& module) {
-  module.def("apply_once", apply_once).def("apply_exactly", apply_exactly).def("apply_in_bulk", apply_in_bulk);
+  module.def("apply_once", apply_once)
+      .def("apply_exactly", apply_exactly)
+      .def("apply_in_bulk", apply_in_bulk);
 }
 
 }  // namespace carom::python

@@ -36,7 +36,8 @@ inline Result<Fixed> to_fixed(py::handle number) {
   CAROM_TRY(Fixed::from_double(py::float_(py::reinterpret_borrow<py::object>(number))));
   // Cutting off after the tenth place cannot change how the ninth rounds.
   const py::tuple ratio = number.attr("as_integer_ratio")();
-  const py::object tenths = (ratio[0].attr("__abs__")() * py::int_(10 * Fixed::scale)).attr("__floordiv__")(ratio[1]);
+  const py::object tenths =
+      (ratio[0].attr("__abs__")() * py::int_(10 * Fixed::scale)).attr("__floordiv__")(ratio[1]);
   return Fixed::parse((ratio[0] < py::int_(0) ? "-" : "") + std::string{py::str(tenths)} + "e-10");
 }
 

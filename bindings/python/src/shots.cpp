@@ -13,13 +13,16 @@ Result<> play_shot(SceneRun& run, std::span<const DiskState> disks, Shots& shots
   ShotOutcome outcome;
   std::ranges::fill(row, ShotOutcome::Disk{});
   CAROM_TRY(run.apply(strike));
-  for (; std::cmp_less(outcome.ticks, shots.ticks_max) && !run.at_rest() && !shots.cancelled; ++outcome.ticks) {
+  for (; std::cmp_less(outcome.ticks, shots.ticks_max) && !run.at_rest() && !shots.cancelled;
+       ++outcome.ticks) {
     CAROM_TRY(run.step());
     for (const Event& event : world.events()) {
       if (event.kind == EventKind::pocket) {
         const auto disk = std::ranges::lower_bound(disks, event.disk, {}, &DiskState::id);
-        if (disk != disks.end() && disk->id == event.disk) row[disk - disks.begin()].pocket = event.other.index;
-      } else if (outcome.first_hit < 0 && event.kind == EventKind::impact && event.other.kind == PartKind::disk) {
+        if (disk != disks.end() && disk->id == event.disk)
+          row[disk - disks.begin()].pocket = event.other.index;
+      } else if (outcome.first_hit < 0 && event.kind == EventKind::impact &&
+                 event.other.kind == PartKind::disk) {
         if (event.disk == strike.disk) outcome.first_hit = event.other.index;
         if (event.other.index == strike.disk) outcome.first_hit = event.disk;
       }

@@ -31,6 +31,7 @@ struct Shots {
 };
 
 // Calls `keep_going` on this thread every few milliseconds. The outcomes do not depend on the threads.
-Result<> play_shots(const SceneRun& start, Shots& shots, unsigned threads, const std::function<bool()>& keep_going);
+Result<> play_shots(const SceneRun& start, Shots& shots, unsigned threads,
+                    const std::function<bool()>& keep_going);
 
 }  // namespace carom::python

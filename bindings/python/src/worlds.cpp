@@ -62,7 +62,8 @@ py::bytearray column(Core& core, std::string_view field) {
   const DiskState sample;
   DiskState::fields(sample, [&]<class T>(const char* name, const T& member) {
     if (name != field) return;
-    const std::ptrdiff_t offset = reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&sample);
+    const std::ptrdiff_t offset =
+        reinterpret_cast<const char*>(&member) - reinterpret_cast<const char*>(&sample);
     constexpr std::size_t width = std::is_same_v<T, Vec> ? 2 : 1;
     numbers.resize(width * disks.size());
     std::int64_t* out = numbers.data();
@@ -84,15 +85,15 @@ py::list events(Core& core) {
   py::list list;
   // A copy, as making a Python object may run a finaliser, or another thread, that steps this world.
   for (const Event& event : std::vector<Event>{span.begin(), span.end()}) {
-    list.append(py::make_tuple(to_string(event.kind), event.disk, to_string(event.other.kind), event.other.index,
-                               event.instant.to_double(), to_python(event.position), to_python(event.normal),
-                               to_python(event.impulse)));
+    list.append(py::make_tuple(to_string(event.kind), event.disk, to_string(event.other.kind),
+                               event.other.index, event.instant.to_double(), to_python(event.position),
+                               to_python(event.normal), to_python(event.impulse)));
   }
   return list;
 }
 
-py::object cast(Core& core, const py::sequence& from, const py::sequence& to, py::handle radius, Layers layers,
-                std::int64_t ignore) {
+py::object cast(Core& core, const py::sequence& from, const py::sequence& to, py::handle radius,
+                Layers layers, std::int64_t ignore) {
   Cast query{pair_at(from, "start"), pair_at(to, "end"), number_at(radius, "radius"), layers};
   if (ignore >= 0) query.ignore = static_cast<DiskId>(ignore);
   const std::optional<CastHit> hit = checked(core.world().cast(query));
@@ -141,7 +142,8 @@ void set_velocities(Core& core, const py::buffer& array) {
   apply_all(core, commands);
 }
 
-py::tuple try_shots(Core& core, DiskId disk, const py::buffer& array, std::uint64_t ticks_max, unsigned threads) {
+py::tuple try_shots(Core& core, DiskId disk, const py::buffer& array, std::uint64_t ticks_max,
+                    unsigned threads) {
   const std::vector<Fixed> rows = fixed_rows(array, 5);
   Shots shots{.ticks_max = ticks_max};
   for (const Fixed* row = rows.data(); row != rows.data() + rows.size(); row += 5) {
@@ -189,7 +191,8 @@ void bind_reading(py::class_<Core>& type) {
       .def_property_readonly("hash", [](Core& core) { return core.world().hash(); })
       .def_property_readonly("disk_count", [](Core& core) { return core.world().disk_count(); })
       .def_property_readonly("at_rest", [](Core& core) { return core.world().at_rest(); })
-      .def_property_readonly("worst_overlap", [](Core& core) { return core.world().worst_overlap().to_double(); })
+      .def_property_readonly("worst_overlap",
+                             [](Core& core) { return core.world().worst_overlap().to_double(); })
       .def("snapshot",
            [](Core& core) {
              const Snapshot snapshot = core.world().snapshot();
@@ -203,8 +206,9 @@ void bind_reading(py::class_<Core>& type) {
              return py::make_tuple(to_string(momentum.x), to_string(momentum.y));
            })
       .def("_energy", [](Core& core) { return to_string(core.world().energy()); })
-      .def("_impacts",
-           [](Core& core) { return py::make_tuple(core.world().impacts().disk, core.world().impacts().wall); })
+      .def(
+          "_impacts",
+          [](Core& core) { return py::make_tuple(core.world().impacts().disk, core.world().impacts().wall); })
       .def("_scene", [](Core& core) { return to_json(scene_of(core.world(), core.names())); })
       .def("_disk", disk_fields)
       .def("_column", column)
@@ -229,15 +233,17 @@ void bind_changing(py::class_<Core>& type) {
            })
       .def("_parse", [](Core& core, std::string_view text) { start(core, checked(parse_scene(text))); })
       .def("_load", [](Core& core, const std::string& path) { start(core, checked(load_scene(path))); })
-      .def("_set_threads", [](Core& core, unsigned threads) { core.run().set_execution({.threads = threads}); })
+      .def("_set_threads",
+           [](Core& core, unsigned threads) { core.run().set_execution({.threads = threads}); })
       .def("_assign", [](Core& core, Core& other) { checked(core.run().assign(other.run())); })
       .def("_branch",
            [](Core& core, Core& replay) { core.run() = SceneRun{replay.world(), {.names = replay.names()}}; })
-      .def("_restore", [](Core& core, std::string_view bytes) { checked(core.run().restore(bytes_of(bytes))); })
+      .def("_restore",
+           [](Core& core, std::string_view bytes) { checked(core.run().restore(bytes_of(bytes))); })
       .def("_apply",
            [](Core& core, const py::dict& command) {
-             const Command parsed =
-                 read_document(command, [&](std::string_view json) { return parse_command(json, core.names()); });
+             const Command parsed = read_document(
+                 command, [&](std::string_view json) { return parse_command(json, core.names()); });
              checked(core.run().apply(parsed));
            })
       .def("_next_disk_id", [](Core& core) { return core.world().next_disk_id(); })
@@ -245,13 +251,18 @@ void bind_changing(py::class_<Core>& type) {
       .def("_set_velocities", set_velocities)
       .def("_step_until_rest", [](Core& core, std::uint64_t ticks_max) { return core.step(ticks_max, true); })
       .def("_try_shots", try_shots)
-      .def("_record", [](Core& core, const std::string& path) { checked(core.run().record(std::filesystem::path{path})); })
+      .def("_record",
+           [](Core& core, const std::string& path) {
+             checked(core.run().record(std::filesystem::path{path}));
+           })
       .def("_finish_recording", [](Core& core) { checked(core.run().finish_recording()); });
 }
 
 void bind_playing(py::class_<Core>& type) {
   type.def("_open",
-           [](Core& core, const std::string& path) { core.open(checked(Player::create(checked(Replay::open(path))))); })
+           [](Core& core, const std::string& path) {
+             core.open(checked(Player::create(checked(Replay::open(path)))));
+           })
       .def("_seek",
            [](Core& core, std::uint64_t tick) {
              Player& player = core.player();
@@ -279,11 +290,12 @@ void bind_worlds(py::module_& module) {
   py::class_<Core> type{module, "Core"};
   type.def(py::init<>());
   bind_reading(type), bind_changing(type), bind_playing(type);
-  static PyMethodDef step_method{
-      "step", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(step)), METH_FASTCALL,
-      "step($self, ticks=1, /)\n--\n\nSteps without the GIL. Returns the ticks stepped, fewer if a replay ends."};
-  type.attr("step") =
-      py::reinterpret_steal<py::object>(PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(type.ptr()), &step_method));
+  static PyMethodDef step_method{"step", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(step)),
+                                 METH_FASTCALL,
+                                 "step($self, ticks=1, /)\n--\n\nSteps without the GIL. Returns the ticks "
+                                 "stepped, fewer if a replay ends."};
+  type.attr("step") = py::reinterpret_steal<py::object>(
+      PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(type.ptr()), &step_method));
 }
 
 }  // namespace carom::python
