@@ -30,4 +30,8 @@ set_target_properties(carom_python PROPERTIES
   UNITY_BUILD ON
 )
 carom_set_warnings(carom_python)
+# An ordinary interpreter cannot load a sanitized module.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_target_properties(carom_python PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 install(TARGETS carom_python DESTINATION carom COMPONENT python EXCLUDE_FROM_ALL)

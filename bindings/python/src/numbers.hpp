@@ -38,7 +38,7 @@ inline Result<Fixed> to_fixed(py::handle number) {
   const py::tuple ratio = number.attr("as_integer_ratio")();
   const py::object tenths =
       (ratio[0].attr("__abs__")() * py::int_(10 * Fixed::scale)).attr("__floordiv__")(ratio[1]);
-  return Fixed::parse((ratio[0] < py::int_(0) ? "-" : "") + std::string{py::str(tenths)} + "e-10");
+  return Fixed::parse((py::int_(ratio[0]) < py::int_(0) ? "-" : "") + std::string{py::str(tenths)} + "e-10");
 }
 
 // The items of a C-contiguous NumPy array, which the package's Python half has made with the right type.

@@ -47,12 +47,12 @@ std::vector<Fixed> fixed_rows(const py::buffer& array, std::size_t width) {
 
 void start(Core& core, Scene scene) { core.run() = checked(SceneRun::create(std::move(scene))); }
 
-py::object disk_fields(Core& core, DiskId id) {
+py::dict disk_fields(Core& core, DiskId id) {
   const std::optional<DiskState> disk = core.world().disk(id);
   if (!disk) throw Refusal{{"there is no disk " + std::to_string(id)}};
   py::dict fields;
   DiskState::fields(*disk, [&](const char* name, const auto& value) { fields[name] = to_python(value); });
-  return std::move(fields);
+  return fields;
 }
 
 // One field of every disk in play, as 64-bit integers.
