@@ -120,7 +120,7 @@ void add_view(cli::Program& program, std::span<const GameType> games) {
   command.option("--game", options.game,
                  "Start eight-ball or football, unless it has been started, and take a seat");
   command.option("--players", options.players, "The seats in a game that this starts");
-  command.option("--ca-file", options.join.remote.ca_file, "The certificates to trust, if not the system's");
+  options.remote.add_settings_to(command);
   command.on_run([&options, games] { return view(options, games); });
 }
 

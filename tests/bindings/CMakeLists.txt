@@ -1,6 +1,4 @@
-carom_add_test(c_api_tests SOURCES c_api_test.cpp LIBRARIES carom::c carom::games carom::service)
-target_compile_definitions(c_api_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom>")
-add_dependencies(c_api_tests carom)
+carom_add_test(c_api_tests SOURCES c_api_test.cpp LIBRARIES carom::c carom::service)
 
 set(environment
   CAROM_BUILD_DIR=${PROJECT_BINARY_DIR}

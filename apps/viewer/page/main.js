@@ -5,7 +5,7 @@ import {bindPointer} from "./pointer.js";
 import {connect} from "./program.js";
 import {Viewer} from "./viewer.js";
 
-const viewer = new Viewer();
+export const viewer = new Viewer();
 bindKeys(viewer);
 bindPointer(viewer);
 

@@ -42,11 +42,12 @@ class Timeline : public Session {
   Result<> play(double seconds) override {
     if (seconds > 0) search_.reset();
     if (search_) CAROM_TRY(search());
-    CAROM_TRY(playhead_.play(player_.world(), seconds, [&]() -> Result<bool> {
+    const auto step_on = [&]() -> Result<bool> {
       if (player_.at_end()) return false;
       CAROM_TRY(step());
       return true;
-    }));
+    };
+    CAROM_TRY(playhead_.play(player_.world(), seconds, step_on));
     return overlaps() ? second_->seek(player_.tick()) : Result<>{};
   }
 
