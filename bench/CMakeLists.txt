@@ -18,6 +18,7 @@ add_executable(carom_bench
   law_suite.cpp
   bare_relay.cpp
   server_suite.cpp
+  bindings_suite.cpp
 
 )
 target_include_directories(carom_bench PRIVATE .)
@@ -25,6 +26,7 @@ target_link_libraries(carom_bench PRIVATE
   carom_bench_scenes
   carom_test_processes
   carom::games
+  carom::c
   carom::replay
   fmt::fmt
 )
@@ -45,6 +47,13 @@ if(box2d_FOUND)
   target_sources(carom_bench PRIVATE engines/box2d_engine.cpp)
   target_link_libraries(carom_bench PRIVATE box2d::box2d)
 endif()
+
+get_target_property(without_python carom_python EXCLUDE_FROM_ALL)
+if(NOT without_python)
+  add_dependencies(carom_bench carom_python)
+  set(stepper "PYTHONPATH='${PROJECT_BINARY_DIR}/python' '${Python_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/step_from_python.py'")
+endif()
+target_compile_definitions(carom_bench PRIVATE CAROM_PYTHON_STEPPER="${stepper}")
 
 add_test(NAME bench_tiny COMMAND carom_bench --tiny)
 set_tests_properties(bench_tiny PROPERTIES TIMEOUT 600)

@@ -11,6 +11,9 @@ fi
 clang-format-19 --dry-run --Werror "${native[@]}"
 git ls-files '*.sh' dev .ci/run | xargs shellcheck --external-sources
 git ls-files '*.py' '*.pyi' | xargs --no-run-if-empty flake8 --max-line-length 110
+mypy bindings/python/carom examples/python/pool_break.py bench/step_from_python.py
+npx eslint
+npx tsc --project apps/viewer
 
 # clang-tidy reads the sanitizer build's unity files, so that each target's headers are parsed once.
 cmake --preset sanitize --log-level=WARNING -DCAROM_BUILD_TESTS=ON

@@ -36,3 +36,9 @@ need_packages() {
   done
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+# The tools that check the viewer's page. An npm from outside the distribution will do.
+need_node_modules() {
+  command -v npm >/dev/null || need_packages node
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts >&2
+}

@@ -8,6 +8,16 @@ import {chromium} from "playwright-core";
 
 export const program = resolve(join(process.env.CAROM_BUILD_DIR ?? "build", "bin", "carom"));
 
+export const crowd = {
+  tick_rate: 60,
+  disks: Array.from({length: 10_000}, (_, index) => ({
+    position: [index % 100 * 1.6 + 1, Math.floor(index / 100) * 1.6 + 1],
+    velocity: [5 * Math.cos(index), 5 * Math.sin(index)],
+    radius: 0.5,
+  })),
+  walls: [{points: [[0, 0], [161, 0], [161, 161], [0, 161]], closed: true}],
+};
+
 export const launchBrowser = () => chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], {encoding: "utf8"}).trim(),
   args: ["--disable-gpu", "--disable-quic"],

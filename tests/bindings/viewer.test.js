@@ -5,7 +5,7 @@ import {mkdtempSync, rmSync, writeFileSync} from "node:fs";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
 import {after, test} from "node:test";
-import {launchBrowser, openPage, pixelOf, program, start} from "./browser.js";
+import {crowd, launchBrowser, openPage, pixelOf, program, start} from "./browser.js";
 
 const browser = await launchBrowser();
 const folder = mkdtempSync(join(tmpdir(), "carom-viewer-"));
@@ -167,12 +167,8 @@ test("two replays open at their first difference", async (context) => {
 });
 
 test("all of 10,000 disks are drawn", async (context) => {
-  const at = (index) => [index % 100 * 1.6 + 1, Math.floor(index / 100) * 1.6 + 1];
-  const disks = Array.from({length: 10_000}, (_, index) =>
-    ({position: at(index), velocity: [5 * Math.cos(index), 5 * Math.sin(index)], radius: 0.5}));
-  const walls = [{points: [[0, 0], [161, 0], [161, 161], [0, 161]], closed: true}];
-  const page = await view(context, record("crowd", {tick_rate: 60, disks, walls}, 30));
-  for (const index of [0, 5050, 9999]) assert.ok((await colourAt(page, at(index)))[1] > 150);
+  const page = await view(context, record("crowd", crowd, 30));
+  for (const index of [0, 5050, 9999]) assert.ok((await colourAt(page, crowd.disks[index].position))[1] > 150);
   await press(page, " ");
   await shows(page, "#tick", "30");
 });
