@@ -24,13 +24,26 @@ class BuildWithCMake(build_ext):
             tree = self.build_temp
             pybind11 = find_spec("pybind11")
             cmake(
-                "-S", ROOT, "-B", tree, f"-DPython_EXECUTABLE={sys.executable}", "-DCMAKE_BUILD_TYPE=Release",
-                "-DCAROM_BUILD_PYTHON=ON", "-DCAROM_BUILD_SERVER=OFF", "-DCAROM_BUILD_TESTS=OFF",
+                "-S",
+                ROOT,
+                "-B",
+                tree,
+                f"-DPython_EXECUTABLE={sys.executable}",
+                "-DCMAKE_BUILD_TYPE=Release",
+                "-DCAROM_BUILD_PYTHON=ON",
+                "-DCAROM_BUILD_SERVER=OFF",
+                "-DCAROM_BUILD_TESTS=OFF",
                 "-DCAROM_WARNINGS_AS_ERRORS=OFF",
-                *([f"-Dpybind11_ROOT={Path(pybind11.origin).parent}"] if pybind11 and pybind11.origin else []),
+                *(
+                    [f"-Dpybind11_ROOT={Path(pybind11.origin).parent}"]
+                    if pybind11 and pybind11.origin
+                    else []
+                ),
             )
             cmake("--build", tree, "--target", "carom_python", "--parallel", os.cpu_count() or 1)
-        cmake("--install", tree, "--component", "python", "--strip", "--prefix", Path(self.build_lib).resolve())
+        cmake(
+            "--install", tree, "--component", "python", "--strip", "--prefix", Path(self.build_lib).resolve()
+        )
 
 
 setup(

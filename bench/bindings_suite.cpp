@@ -44,7 +44,8 @@ Timing step_from_python(const Stepping& job) {
   const std::string command = fmt::format("{} '{}' {}", CAROM_PYTHON_STEPPER, job.scene.string(), job.ticks);
   FILE* output = popen(command.c_str(), "r");
   Timing timing{.label = "Python", .hash = 0};
-  const bool read = output != nullptr && std::fscanf(output, "%lf %" SCNu64, &timing.seconds, &*timing.hash) == 2;
+  const bool read =
+      output != nullptr && std::fscanf(output, "%lf %" SCNu64, &timing.seconds, &*timing.hash) == 2;
   if (output == nullptr || pclose(output) != 0 || !read) throw std::runtime_error("failed: " + command);
   return timing;
 }
@@ -67,7 +68,8 @@ void compare_bindings(Bench& bench, WorldDef world, int ticks, double slowdown_m
   for (const Timing& timing : best) bench.timing(timing);
   for (const Timing& timing : std::span{best}.subspan(1)) {
     bench.require(timing.hash == best[0].hash, timing.label + " ends on the same hash as C++");
-    bench.figure(timing.label + "'s time over C++'s", timing.seconds / best[0].seconds, "x", at_most(slowdown_max));
+    bench.figure(timing.label + "'s time over C++'s", timing.seconds / best[0].seconds, "x",
+                 at_most(slowdown_max));
   }
 }
 

@@ -42,7 +42,9 @@ def main() -> None:
         screen.fill("saddlebrown")
         pygame.draw.polygon(screen, "seagreen", [pixel(point) for point in table["walls"][0]["points"]])
         for pocket in table["pockets"]:
-            pygame.draw.circle(screen, "black", pixel(pocket["position"]), pocket["radius"] * PIXELS_PER_METRE)
+            pygame.draw.circle(
+                screen, "black", pixel(pocket["position"]), pocket["radius"] * PIXELS_PER_METRE
+            )
         for ball, position, radius in zip(world.ids, world.positions, world.radii * PIXELS_PER_METRE):
             pygame.draw.circle(screen, COLOURS[ball - 8 * (ball > 8)], pixel(position), radius)
             if ball > 8:

@@ -25,10 +25,13 @@ def test_an_elastic_impact_keeps_its_energy_exactly(a, b, normal, mass_a, mass_b
 
 @given(st.floats(-1, 1), st.floats(10, 1000), masses, st.floats(0, 1))
 def test_a_shot_keeps_its_momentum_to_the_bit(offset, speed, mass, restitution):
-    world = carom.World(restitution=restitution, disks=[
-        {"position": (0, 0), "velocity": (speed, 0), "radius": 1},
-        {"position": (5, offset), "radius": 1, "mass": mass},
-    ])
+    world = carom.World(
+        restitution=restitution,
+        disks=[
+            {"position": (0, 0), "velocity": (speed, 0), "radius": 1},
+            {"position": (5, offset), "radius": 1, "mass": mass},
+        ],
+    )
     before = world.momentum
     world.step(60)
     assert world.impacts["disk"] >= 1

@@ -78,7 +78,8 @@ TEST_F(CApi, CommandsDoWhatTheyDoInCpp) {
   expect_same(carom_world_place(handle, 1, given), ChangeDisk{.disk = 1, .position = same});
   expect_same(carom_world_set_velocity(handle, 1, given), ChangeDisk{.disk = 1, .velocity = same});
   expect_same(carom_world_set_force(handle, 1, given), ChangeDisk{.disk = 1, .force = same});
-  expect_same(carom_world_strike(handle, 0, given, unit, {unit / 2, 0}), Strike{0, same, 1_fx, {0.5_fx, 0_fx}});
+  expect_same(carom_world_strike(handle, 0, given, unit, {unit / 2, 0}),
+              Strike{0, same, 1_fx, {0.5_fx, 0_fx}});
   expect_same(carom_world_drive_paddle(handle, 0, given, unit), MovePaddle{.velocity = same, .spin = 1_fx});
   expect_same(carom_world_apply(handle, R"({"disk": "b", "mass": 4})"), ChangeDisk{.disk = 1, .mass = 4_fx});
   EXPECT_EQ(read(carom_world_state_json, handle).data(), state_json(world, {{0, "a"}, {1, "b"}}));
@@ -104,7 +105,8 @@ TEST_F(CApi, ReadsAnImpact) {
   EXPECT_EQ(hit.fraction, unit / 2);
   uint32_t near = 0;
   size_t count = 0;
-  EXPECT_OK(carom_world_disks_in_circle(world.get(), {4 * unit, 0}, unit, CAROM_ALL_LAYERS, &near, 1, &count));
+  EXPECT_OK(
+      carom_world_disks_in_circle(world.get(), {4 * unit, 0}, unit, CAROM_ALL_LAYERS, &near, 1, &count));
   EXPECT_EQ(near, 1);
 }
 
@@ -189,13 +191,16 @@ TEST_F(CApi, RunsAGameAlone) {
   std::array<carom_seat_input, 2> inputs{};
   inputs[1].action = {1, {120}};
   EXPECT_OK(carom_simulation_step(simulation.get(), inputs.data(), 2));
-  EXPECT_THAT(read(carom_world_game_state, carom_simulation_world(simulation.get())), testing::ElementsAre(7, 1, 1));
+  EXPECT_THAT(read(carom_world_game_state, carom_simulation_world(simulation.get())),
+              testing::ElementsAre(7, 1, 1));
   EXPECT_REFUSED(carom_simulation_step(simulation.get(), inputs.data(), 1), "seats");
 }
 
 TEST_F(CApi, AnExceptionFromACallbackStaysInside) {
   carom_game game = knock;
-  game.start = [](void*, int64_t*, const carom_setup*, const carom_world*) { throw std::logic_error("oops"); };
+  game.start = [](void*, int64_t*, const carom_setup*, const carom_world*) {
+    throw std::logic_error("oops");
+  };
   carom_simulation* simulation = nullptr;
   EXPECT_EQ(carom_simulation_create(&game, &knock_setup, &simulation), CAROM_INTERNAL_ERROR);
   EXPECT_STREQ(carom_last_error(), "oops");

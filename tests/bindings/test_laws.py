@@ -41,7 +41,7 @@ def test_pygame_vectors_come_back_as_such():
 def test_fractions_are_exact():
     assert carom.collide((F(1), 0), (0, 0), mass_b=2) == ((F(-1, 3), 0), (F(2, 3), 0))
     assert carom.collide_on_line(0.1, 0, mass_b=2, exact=True) == (F(-1, 30), F(1, 15))
-    assert carom.reflect((F(1, 7), -10**30), (0, 1)) == (F(1, 7), 10**30)
+    assert carom.reflect((F(1, 7), -(10**30)), (0, 1)) == (F(1, 7), 10**30)
 
 
 def test_arrays_give_what_single_calls_do():
@@ -64,27 +64,39 @@ def test_arrays_broadcast():
     assert carom.collide_at_angle(np.ones((4, 3, 2)), (0, 0))[0].shape == (4, 3, 2)
 
 
-@pytest.mark.parametrize("given, stored", [
-    (0.1, 0.1), (1.4e-9, 1e-9), (-1.6e-9, -2e-9), (2**-10, 0.000976563), (-(2**-10), -0.000976563),
-    (Decimal("2.5e-9"), 3e-9), (Decimal("-2.4999999999999999999999e-9"), -2e-9), (np.float32(0.1), 0.100000001),
-    (np.int8(3), 3),
-])
+@pytest.mark.parametrize(
+    "given, stored",
+    [
+        (0.1, 0.1),
+        (1.4e-9, 1e-9),
+        (-1.6e-9, -2e-9),
+        (2**-10, 0.000976563),
+        (-(2**-10), -0.000976563),
+        (Decimal("2.5e-9"), 3e-9),
+        (Decimal("-2.4999999999999999999999e-9"), -2e-9),
+        (np.float32(0.1), 0.100000001),
+        (np.int8(3), 3),
+    ],
+)
 def test_numbers_round_to_the_nearest_and_halves_away_from_zero(given, stored):
     assert carom.reflect((given, 0), (0, 1))[0] == stored
 
 
-@pytest.mark.parametrize("arguments, message", [
-    ({"velocity_a": (math.nan, 0)}, "velocity_a"),
-    ({"velocity_a": (math.nan, 0), "exact": True}, "velocity_a"),
-    ({"mass_b": math.inf}, "mass_b"),
-    ({"mass_b": 10**40}, "mass_b"),
-    ({"mass_a": "2"}, "mass_a: must be a number"),
-    ({"restitution": 1.5}, "restitution"),
-    ({"normal": (0, 0)}, "normal"),
-    ({"velocity_b": (1, 2, 3)}, "velocity_b: must be a pair"),
-    ({"velocity_a": np.array([[1, 0], [np.nan, 0]])}, "row 1: velocity_a"),
-    ({"velocity_a": np.ones((3, 2)), "mass_a": np.ones(4)}, "shapes"),
-])
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ({"velocity_a": (math.nan, 0)}, "velocity_a"),
+        ({"velocity_a": (math.nan, 0), "exact": True}, "velocity_a"),
+        ({"mass_b": math.inf}, "mass_b"),
+        ({"mass_b": 10**40}, "mass_b"),
+        ({"mass_a": "2"}, "mass_a: must be a number"),
+        ({"restitution": 1.5}, "restitution"),
+        ({"normal": (0, 0)}, "normal"),
+        ({"velocity_b": (1, 2, 3)}, "velocity_b: must be a pair"),
+        ({"velocity_a": np.array([[1, 0], [np.nan, 0]])}, "row 1: velocity_a"),
+        ({"velocity_a": np.ones((3, 2)), "mass_a": np.ones(4)}, "shapes"),
+    ],
+)
 def test_bad_input_is_refused_by_name(arguments, message):
     with pytest.raises(carom.Error, match=message):
         carom.collide(**{"velocity_a": (1, 0), "velocity_b": (0, 0), **arguments})

@@ -13,7 +13,9 @@ import carom
 
 FIND_PACKAGE, FETCH_CONTENT = code_blocks("install.md", "cmake")
 PROJECT = "cmake_minimum_required(VERSION 3.25)\nproject(game {})\n"
-HIDDEN = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in "CapnProto CLI11 fmt GTest OpenSSL spdlog".split()]
+HIDDEN = [
+    f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in "CapnProto CLI11 fmt GTest OpenSSL spdlog".split()
+]
 
 
 @pytest.fixture(scope="module")
@@ -57,16 +59,20 @@ def test_a_missing_dependency_is_named(prefix, tmp_path):
 
 
 def test_every_library_links(prefix, tmp_path):
-    libraries = [re.sub(r"carom-(.*)-targets", r"carom::\1", p.stem) for p in prefix.rglob("carom-*-targets.cmake")]
+    libraries = [
+        re.sub(r"carom-(.*)-targets", r"carom::\1", p.stem) for p in prefix.rglob("carom-*-targets.cmake")
+    ]
     assert {"carom::c", "carom::cli", "carom::service", "carom::testing"} < set(libraries)
-    (tmp_path / "use.cpp").write_text("""
+    (tmp_path / "use.cpp").write_text(
+        """
         #include <carom/games/stock.hpp>
         #include <carom/replay_commands.hpp>
         #include <carom/service/network_client.hpp>
         void use(carom::cli::Program& program) {
           add_replay_commands(program, carom::stock_games());
           carom::NetworkClient::join({}).value().poll();
-        }""")
+        }"""
+    )
     lists = f"""
         find_package(carom REQUIRED)
         add_executable(game main.cpp use.cpp)
@@ -78,20 +84,33 @@ def test_the_property_checks_example(prefix, tmp_path):
     shutil.copytree(SOURCE / "examples/property-checks", tmp_path / "source")
     run("cmake", "-S", tmp_path / "source", "-B", tmp_path, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
-    run("ctest", "--no-tests=error", "--output-on-failure", cwd=tmp_path, env={**os.environ, "RC_PARAMS": "seed=1"})
+    run(
+        "ctest",
+        "--no-tests=error",
+        "--output-on-failure",
+        cwd=tmp_path,
+        env={**os.environ, "RC_PARAMS": "seed=1"},
+    )
 
 
 def test_c_python_and_the_program_give_one_hash(prefix, tmp_path, break_hash):
     source = shutil.copy(SOURCE / "examples/c/break.c", tmp_path)
     run("cc", "-std=c99", "-pedantic", "-Wall", "-Werror", source, *pkg_config(prefix, "carom"), cwd=tmp_path)
-    assert break_hash in run(tmp_path / "a.out", prefix / "share/carom/scenes/pool.json", tmp_path / "c.carom")
-    assert json.loads(run(prefix / "bin/carom", "verify", tmp_path / "c.carom", "--json"))["hash"] == break_hash
+    assert break_hash in run(
+        tmp_path / "a.out", prefix / "share/carom/scenes/pool.json", tmp_path / "c.carom"
+    )
+    assert (
+        json.loads(run(prefix / "bin/carom", "verify", tmp_path / "c.carom", "--json"))["hash"] == break_hash
+    )
 
 
 def test_a_c_project_finds_the_package(prefix, tmp_path):
     (tmp_path / "main.c").write_text(code_blocks("bindings.md", "c")[0])
     lists = "find_package(carom REQUIRED)\nadd_executable(game main.c)\ntarget_link_libraries(game carom::c)"
-    assert run(build_project(tmp_path, lists, f"-DCMAKE_PREFIX_PATH={prefix}", *HIDDEN, languages="C")) == "1.5\n"
+    assert (
+        run(build_project(tmp_path, lists, f"-DCMAKE_PREFIX_PATH={prefix}", *HIDDEN, languages="C"))
+        == "1.5\n"
+    )
 
 
 def test_the_c_library_exports_its_header_and_nothing_else(prefix):
@@ -101,9 +120,11 @@ def test_the_c_library_exports_its_header_and_nothing_else(prefix):
 
 
 def test_pkg_config_links_the_cpp_libraries(prefix, tmp_path):
-    (tmp_path / "main.cpp").write_text("""
+    (tmp_path / "main.cpp").write_text(
+        """
         #include <carom/scene_run.hpp>
-        int main() { return carom::SceneRun::create(*carom::parse_scene("{}"))->step() ? 0 : 1; }""")
+        int main() { return carom::SceneRun::create(*carom::parse_scene("{}"))->step() ? 0 : 1; }"""
+    )
     run("c++", "-std=c++20", "main.cpp", *pkg_config(prefix, "carom-replay"), cwd=tmp_path)
     run(tmp_path / "a.out")
 
@@ -116,19 +137,32 @@ def test_fetch_content_builds_the_kernel_from_git(tmp_path):
     run("git", "init", "--initial-branch=main", cwd=repository)
     run("git", "add", ".", cwd=repository)
     run("git", "-c", "user.name=test", "-c", "user.email=test", "commit", "-m", "Copy", cwd=repository)
-    options = f"-DCAROM_URL={repository.as_uri()}", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"
+    options = (
+        f"-DCAROM_URL={repository.as_uri()}",
+        "-DCMAKE_UNITY_BUILD=ON",
+        "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+    )
     assert run(build_project(tmp_path, FETCH_CONTENT, *options, *HIDDEN)) == "-1\n"
 
 
 def test_the_deb_has_everything_and_its_demo_plays(tmp_path):
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path, cwd=tmp_path)
-    deb, = tmp_path.glob("carom_*.deb")
+    (deb,) = tmp_path.glob("carom_*.deb")
     assert "libzstd1" in run("dpkg-deb", "--field", deb, "Depends")
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
     names = {path.name for path in (tmp_path / "root").rglob("*")}
     assert names >= {
-        "carom.h", "world.hpp", "libcarom.so.1", "libcarom_kernel.a", "carom-config.cmake", "carom.pc",
-        "replay.capnp", "protocol.capnp", "scene.schema.json", "pool.json", "copyright",
+        "carom.h",
+        "world.hpp",
+        "libcarom.so.1",
+        "libcarom_kernel.a",
+        "carom-config.cmake",
+        "carom.pc",
+        "replay.capnp",
+        "protocol.capnp",
+        "scene.schema.json",
+        "pool.json",
+        "copyright",
     }
     program = tmp_path / "root/usr/bin/carom"
     assert "verifie" in run(program, "demo", cwd=tmp_path).lower()
@@ -147,8 +181,9 @@ def test_the_wheel_installs(tmp_path, break_hash):
     offline = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
     pip = sys.executable, "-m", "pip", "--disable-pip-version-check"
     run(*pip, "wheel", "--no-index", "--no-deps", "--no-build-isolation", source, cwd=tmp_path, env=offline)
-    wheel, = tmp_path.glob(f"carom-{carom.__version__}-cp*.whl")
+    (wheel,) = tmp_path.glob(f"carom-{carom.__version__}-cp*.whl")
     run(*pip, "install", "--no-index", "--no-deps", "--target", tmp_path / "site", wheel, env=offline)
     assert all((tmp_path / "site/carom" / name).exists() for name in ("py.typed", "_native.pyi"))
-    script = f"import carom; w = carom.World.load({str(POOL)!r}); w.apply(**{BREAK}); w.step_until_rest(); print(w)"
+    script = f"import carom; w = carom.World.load({str(POOL)!r}); w.apply(**{BREAK}); w.step_until_rest()"
+    script += "; print(w)"
     assert break_hash in run(sys.executable, "-c", script, cwd=tmp_path / "site", env=offline)

@@ -57,14 +57,17 @@ def test_a_name_stays_text(bounce):
     assert render(bounce).find(".//{*}title").text == "<b>& \ufffd"
 
 
-@pytest.mark.parametrize("arguments, message", [
-    (["render", "missing.json"], "missing.json"),
-    (["render", POOL, "--shot", "0,0"], "--shot"),
-    (["render", POOL, "--shot", "1,0", "--disk", "cur"], "cur"),
-    (["render", POOL, "--size", 0], "--size"),
-    (["view", "missing.json"], "missing.json"),
-    (["view", POOL, "--play"], "URL"),
-    (["view", POOL, POOL], "pool.json"),
-])
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["render", "missing.json"], "missing.json"),
+        (["render", POOL, "--shot", "0,0"], "--shot"),
+        (["render", POOL, "--shot", "1,0", "--disk", "cur"], "cur"),
+        (["render", POOL, "--size", 0], "--size"),
+        (["view", "missing.json"], "missing.json"),
+        (["view", POOL, "--play"], "URL"),
+        (["view", POOL, POOL], "pool.json"),
+    ],
+)
 def test_bad_usage_names_the_cause(arguments, message):
     assert message in run(PROGRAM, *arguments, status=2, timeout=60)

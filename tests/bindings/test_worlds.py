@@ -12,10 +12,12 @@ from support import BREAK, POOL, PROGRAM, SOURCE, code_blocks, run
 
 import carom
 
-PAIR = {"disks": [
-    {"name": "a", "position": (0, 0), "velocity": (120, 0), "radius": 1, "tag": 2**64 - 1},
-    {"name": "b", "position": (2.5, 0), "radius": 1},
-]}
+PAIR = {
+    "disks": [
+        {"name": "a", "position": (0, 0), "velocity": (120, 0), "radius": 1, "tag": 2**64 - 1},
+        {"name": "b", "position": (2.5, 0), "radius": 1},
+    ]
+}
 
 
 def gas():
@@ -31,7 +33,9 @@ def test_a_scene_gives_the_programs_hash_from_a_file_and_from_a_dict(tmp_path):
         assert world.step_until_rest() == expected["tick"] > 100
         assert f"{world.hash:016x}" == expected["hash"]
         assert world.impacts == expected["impacts"]
-        assert world.positions == pytest.approx(np.array([d["position"] for d in expected["disks"]]), abs=1e-9)
+        assert world.positions == pytest.approx(
+            np.array([d["position"] for d in expected["disks"]]), abs=1e-9
+        )
 
 
 def test_state_and_events_of_an_impact():
@@ -41,7 +45,11 @@ def test_state_and_events_of_an_impact():
     assert world.positions.tolist() == [[0.5, 0], [3, 0]]
     assert world.raw("velocity").tolist() == [[0, 0], [120 * 10**9, 0]]
     assert (world.momentum, world.energy) == ((120, 0), Fraction(7200))
-    assert (world.disk("b").velocity, world.disk(0).tag, world.names) == ((120, 0), 2**64 - 1, {0: "a", 1: "b"})
+    assert (world.disk("b").velocity, world.disk(0).tag, world.names) == (
+        (120, 0),
+        2**64 - 1,
+        {0: "a", 1: "b"},
+    )
 
 
 def test_adding_changing_and_removing():
@@ -53,7 +61,11 @@ def test_adding_changing_and_removing():
     assert world.velocities.tolist() == [[0, 0], [0, 1]]
     world.set_velocities(np.array([[1, 2], [3, 4]]))
     assert (world.ids.tolist(), world.velocities.tolist()) == ([0, 2], [[1, 2], [3, 4]])
-    assert (world.radii.tolist(), world.masses.tolist(), world.spins.tolist()) == ([0.333333333, 2], [2, 3], [4, 0])
+    assert (world.radii.tolist(), world.masses.tolist(), world.spins.tolist()) == (
+        [0.333333333, 2],
+        [2, 3],
+        [4, 0],
+    )
 
 
 def test_queries():
@@ -76,20 +88,26 @@ def test_snapshots_copies_and_threads_have_the_same_future():
         assert other.hash == world.hash
 
 
-@pytest.mark.parametrize("call, message", [
-    (lambda w: carom.World(disks=[{"position": (0, math.nan), "radius": 1}]), r"^disks\[0\]\.position\[1\]: "),
-    (lambda w: carom.World(disks=[{"position": (0, 0), "radius": -1}]), r"^disks\[0\]\.radius: "),
-    (lambda w: carom.World(gravty=(0, 1)), "gravity"),
-    (lambda w: carom.World.load("no/such.json"), "no/such.json"),
-    (lambda w: w.apply(disk="c", velocity=(1, 0)), '"c"'),
-    (lambda w: w.add_disks([(9, 0), (19, 0)], [1, -1]), "row 1"),
-    (lambda w: w.set_velocities([(1, 0), (math.inf, 0)]), "row 1"),
-    (lambda w: w.set_velocities([(1, 0)]), "shape"),
-    (lambda w: w.restore(b"not a snapshot"), "snapshot"),
-    (lambda w: w.disk(7), "no disk 7"),
-    (lambda w: w.step(-1), "ticks"),
-    (lambda w: w.try_shots("a", [(1, 0), (0, 0)], 1, ticks_max=5), "shot 1"),
-])
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (
+            lambda w: carom.World(disks=[{"position": (0, math.nan), "radius": 1}]),
+            r"^disks\[0\]\.position\[1\]: ",
+        ),
+        (lambda w: carom.World(disks=[{"position": (0, 0), "radius": -1}]), r"^disks\[0\]\.radius: "),
+        (lambda w: carom.World(gravty=(0, 1)), "gravity"),
+        (lambda w: carom.World.load("no/such.json"), "no/such.json"),
+        (lambda w: w.apply(disk="c", velocity=(1, 0)), '"c"'),
+        (lambda w: w.add_disks([(9, 0), (19, 0)], [1, -1]), "row 1"),
+        (lambda w: w.set_velocities([(1, 0), (math.inf, 0)]), "row 1"),
+        (lambda w: w.set_velocities([(1, 0)]), "shape"),
+        (lambda w: w.restore(b"not a snapshot"), "snapshot"),
+        (lambda w: w.disk(7), "no disk 7"),
+        (lambda w: w.step(-1), "ticks"),
+        (lambda w: w.try_shots("a", [(1, 0), (0, 0)], 1, ticks_max=5), "shot 1"),
+    ],
+)
 def test_bad_input_is_named_and_changes_nothing(call, message):
     world = carom.World(PAIR)
     with pytest.raises(carom.Error, match=message):
@@ -108,9 +126,10 @@ def test_stepping_lets_other_threads_run_and_keeps_them_out():
     assert world.tick == 20_000
 
 
-@pytest.mark.parametrize("endless", [
-    lambda world: world.step(10**15), lambda world: world.try_shots(0, (1, 0), 1, ticks_max=10**15),
-])
+@pytest.mark.parametrize(
+    "endless",
+    [lambda world: world.step(10**15), lambda world: world.try_shots(0, (1, 0), 1, ticks_max=10**15)],
+)
 def test_ctrl_c_stops_a_long_call(endless):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):

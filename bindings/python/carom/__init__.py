@@ -12,6 +12,18 @@ from .state import Disk, Event, Hit, State
 from .world import Shots, World
 
 __all__ = [
-    "Disk", "Error", "Event", "Hit", "Replay", "Shots", "State", "World", "__version__",
-    "collide", "collide_at_angle", "collide_on_line", "reflect", "rules_version",
+    "Disk",
+    "Error",
+    "Event",
+    "Hit",
+    "Replay",
+    "Shots",
+    "State",
+    "World",
+    "__version__",
+    "collide",
+    "collide_at_angle",
+    "collide_on_line",
+    "reflect",
+    "rules_version",
 ]

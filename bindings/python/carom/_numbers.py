@@ -20,8 +20,11 @@ Integers = NDArray[np.int64]
 class Pair(Protocol):
     """Two numbers: a tuple, a list, a pygame vector or an array."""
 
-    def __len__(self) -> int: ...
-    def __getitem__(self, index: int, /) -> Any: ...
+    def __len__(self) -> int:
+        ...
+
+    def __getitem__(self, index: int, /) -> Any:
+        ...
 
 
 def table(pairs: Mapping[str, Any], numbers: Mapping[str, Any]) -> Floats:

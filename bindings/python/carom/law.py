@@ -1,12 +1,12 @@
 """One impact, without a world.
 
-Each function answers in kind. Plain pairs give tuples of floats, and pygame vectors give pygame vectors. NumPy
-arrays broadcast against each other and give arrays. If any number is a `Fraction`, or with `exact=True`, nothing
-is rounded and the answers are `Fraction`s.
+Each function answers in kind. Plain pairs give tuples of floats, and pygame vectors give pygame vectors.
+NumPy arrays broadcast against each other and give arrays. If any number is a `Fraction`, or with
+`exact=True`, nothing is rounded and the answers are `Fraction`s.
 """
 
 from fractions import Fraction
-from typing import Any, TypeVar, Union
+from typing import Any, Optional, TypeVar, Union
 
 import numpy as np
 
@@ -19,8 +19,15 @@ Numbers = Union[Number, Floats]
 
 
 def collide(
-    velocity_a: Vector, velocity_b: Pair, normal: Pair = (1, 0), *, mass_a: Numbers = 1, mass_b: Numbers = 1,
-    restitution: Numbers = 1, flip_y: bool = False, exact: bool = False,
+    velocity_a: Vector,
+    velocity_b: Pair,
+    normal: Pair = (1, 0),
+    *,
+    mass_a: Numbers = 1,
+    mass_b: Numbers = 1,
+    restitution: Numbers = 1,
+    flip_y: bool = False,
+    exact: bool = False,
 ) -> tuple[Vector, Vector]:
     """The velocities of two disks after they touch. Nothing changes unless they approach.
 
@@ -34,8 +41,14 @@ def collide(
 
 
 def collide_at_angle(
-    course_a: Vector, course_b: Pair, contact_angle: Numbers = 0, *, mass_a: Numbers = 1, mass_b: Numbers = 1,
-    restitution: Numbers = 1, flip_y: bool = False,
+    course_a: Vector,
+    course_b: Pair,
+    contact_angle: Numbers = 0,
+    *,
+    mass_a: Numbers = 1,
+    mass_b: Numbers = 1,
+    restitution: Numbers = 1,
+    flip_y: bool = False,
 ) -> tuple[Vector, Vector]:
     """The same in angles. A course is (speed, heading), and `contact_angle` is the heading from a to b.
 
@@ -47,30 +60,46 @@ def collide_at_angle(
 
 
 def collide_on_line(
-    velocity_a: Scalar, velocity_b: Numbers, *, mass_a: Numbers = 1, mass_b: Numbers = 1,
-    restitution: Numbers = 1, exact: bool = False,
+    velocity_a: Scalar,
+    velocity_b: Numbers,
+    *,
+    mass_a: Numbers = 1,
+    mass_b: Numbers = 1,
+    restitution: Numbers = 1,
+    exact: bool = False,
 ) -> tuple[Scalar, Scalar]:
     """The velocities of two bodies on a line, with a to the left of b."""
     numbers = {
-        "velocity_a": velocity_a, "velocity_b": velocity_b, "mass_a": mass_a, "mass_b": mass_b,
+        "velocity_a": velocity_a,
+        "velocity_b": velocity_b,
+        "mass_a": mass_a,
+        "mass_b": mass_b,
         "restitution": restitution,
     }
     after = _apply("collide_on_line", {}, numbers, 2, False, exact)
-    return (after[..., 0], after[..., 1]) if isinstance(after, np.ndarray) else after  # type: ignore[return-value]
+    a, b = np.moveaxis(after, -1, 0) if isinstance(after, np.ndarray) else after
+    return a, b
 
 
 def reflect(
-    velocity: Vector, normal: Pair, *, restitution: Numbers = 1, flip_y: bool = False, exact: bool = False,
+    velocity: Vector, normal: Pair, *, restitution: Numbers = 1, flip_y: bool = False, exact: bool = False
 ) -> Vector:
     """The velocity after meeting a wall, whose `normal` points toward the disk."""
-    after = _apply("reflect", {"velocity": velocity, "normal": normal}, {"restitution": restitution}, 2, flip_y, exact)
+    after = _apply(
+        "reflect", {"velocity": velocity, "normal": normal}, {"restitution": restitution}, 2, flip_y, exact
+    )
     return _pair(after, 0, velocity)
 
 
 def _apply(
-    law: str, pairs: dict[str, Pair], numbers: dict[str, Any], answers: int, flip_y: bool, exact: Union[bool, None],
+    law: str,
+    pairs: dict[str, Any],
+    numbers: dict[str, Any],
+    answers: int,
+    flip_y: bool,
+    exact: Optional[bool],
 ) -> Any:
-    """Returns a tuple of numbers, or an array with them along its last axis. `exact` is None if it cannot be."""
+    """Returns numbers, in a tuple or along an array's last axis. `exact` is None for an inexact law."""
     if np.ndarray in map(type, (*pairs.values(), *numbers.values())):
         if exact:
             raise _native.Error("exact: arrays hold floats; pass one collision at a time")
@@ -81,7 +110,7 @@ def _apply(
     row = []
     for name, pair in pairs.items():
         try:
-            x, y = pair  # type: ignore[misc]
+            x, y = pair
         except (TypeError, ValueError):
             raise _native.Error(f"{name}: must be a pair of numbers, not {pair!r}") from None
         row += [x, y]
@@ -93,10 +122,10 @@ def _apply(
 
 def _pair(after: Any, start: int, like: Vector) -> Vector:
     if isinstance(after, np.ndarray):
-        pair: Any = after[..., start:start + 2]
+        pair: Any = after[..., start : start + 2]
     elif hasattr(like, "x") and type(after[start]) is float:
         kind: Any = type(like)
         pair = kind(after[start], after[start + 1])
     else:
-        pair = after[start:start + 2]
+        pair = after[start : start + 2]
     return pair  # type: ignore[no-any-return]

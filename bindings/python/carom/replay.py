@@ -12,7 +12,7 @@ from .world import Path, World
 class Replay(State):
     """Reads like a world, at the tick that `step` and `seek` have brought it to.
 
-    A state that differs from the recorded hash raises `Error`. A file that was cut short opens, with a `problem`.
+    A state that differs from the recorded hash raises `Error`. A cut file opens, with a `problem`.
     """
 
     first_tick: int

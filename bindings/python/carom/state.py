@@ -134,7 +134,12 @@ class State(Core):
         return scene
 
     def cast(
-        self, start: Pair, end: Pair, radius: Number = 0, *, layers: int = ALL_LAYERS,
+        self,
+        start: Pair,
+        end: Pair,
+        radius: Number = 0,
+        *,
+        layers: int = ALL_LAYERS,
         ignore: Optional[NameOrId] = None,
     ) -> Optional[Hit]:
         """The first thing that a ray meets or, with a radius, that a swept disk does."""

@@ -30,7 +30,7 @@ class Shots(NamedTuple):
 
 
 class World(State):
-    """Takes the keys of a scene file, as a mapping or as keywords. The scene's commands play as it is stepped.
+    """Takes the keys of a scene file, as a mapping or as keywords. Its commands play as it is stepped.
 
     One thread at a time may use it; another gets a RuntimeError.
     """
@@ -95,11 +95,13 @@ class World(State):
         return self._next_disk_id() - 1
 
     def add_disks(
-        self, positions: ArrayLike, radii: ArrayLike, *, velocities: ArrayLike = (0, 0), masses: ArrayLike = 1,
+        self, positions: ArrayLike, radii: ArrayLike, *, velocities: ArrayLike = (0, 0), masses: ArrayLike = 1
     ) -> Integers:
         """The arrays broadcast against each other. Returns the new ids."""
         first = self._next_disk_id()
-        self._add_disks(table({"positions": positions, "velocities": velocities}, {"radii": radii, "masses": masses}))
+        self._add_disks(
+            table({"positions": positions, "velocities": velocities}, {"radii": radii, "masses": masses})
+        )
         return np.arange(first, self._next_disk_id(), dtype=np.int64)
 
     def remove_disk(self, disk: NameOrId) -> None:
@@ -113,17 +115,31 @@ class World(State):
         self._set_velocities(rows)
 
     def try_shots(
-        self, disk: NameOrId, directions: ArrayLike, speeds: ArrayLike, tips: ArrayLike = (0, 0), *,
-        ticks_max: int = 10_000, threads: Optional[int] = None,
+        self,
+        disk: NameOrId,
+        directions: ArrayLike,
+        speeds: ArrayLike,
+        tips: ArrayLike = (0, 0),
+        *,
+        ticks_max: int = 10_000,
+        threads: Optional[int] = None,
     ) -> Shots:
-        """Plays each `strike` to rest on a copy, on all cores by default. The arrays broadcast to one row a shot."""
+        """Plays each `strike` to rest on a copy, on all cores by default. The arrays broadcast."""
         rows = table({"directions": directions, "tips": tips}, {"speeds": speeds}).reshape(-1, 5)
         ids = self.ids
         threads = _thread_count(min(os.cpu_count() or 1, THREADS_MAX) if threads is None else threads)
         outcome_bytes, disk_bytes = self._try_shots(self.id_of(disk), rows, ticks_max, threads)
         first_hit, ticks, at_rest, hashes = np.frombuffer(outcome_bytes, np.int64).reshape(len(rows), 4).T
         disks = np.frombuffer(disk_bytes, np.int64).reshape(len(rows), len(ids), 3)
-        return Shots(ids, disks[..., :2] / SCALE, disks[..., 2], first_hit, ticks, at_rest != 0, hashes.astype(np.uint64))
+        return Shots(
+            ids,
+            disks[..., :2] / SCALE,
+            disks[..., 2],
+            first_hit,
+            ticks,
+            at_rest != 0,
+            hashes.astype(np.uint64),
+        )
 
     @contextmanager
     def record(self, path: Path) -> Iterator[None]:
