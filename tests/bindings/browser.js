@@ -40,7 +40,7 @@ export async function openPage(browser, url, options = {}) {
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || problems.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || problems.push(request.url()));
   await page.goto(url);
   await page.locator("#hash:not(:empty)").waitFor();
   return {page, problems};

@@ -9,8 +9,9 @@ import {crowd, launchBrowser, openPage, pixelOf, program, start} from "./browser
 
 const browser = await launchBrowser();
 const folder = mkdtempSync(join(tmpdir(), "carom-viewer-"));
+const servers = [];
 after(async () => {
-  await browser.close();
+  await Promise.all([browser.close(), ...servers.map((stop) => stop())]);
   rmSync(folder, {recursive: true});
 });
 
@@ -26,12 +27,14 @@ function record(name, scene, ticks) {
   return join(folder, `${name}.carom`);
 }
 
+const screenshots = process.env.CAROM_SCREENSHOTS;
 let pictures = 0;
+
 async function view(context, ...options) {
   const {url, stop} = await start("view", ...options);
   const {page, problems} = await openPage(browser, url).catch((error) => stop().then(() => Promise.reject(error)));
   context.after(async () => {
-    if (process.env.CAROM_SCREENSHOTS) await page.screenshot({path: join(process.env.CAROM_SCREENSHOTS, `${++pictures}.png`)});
+    if (screenshots) await page.screenshot({path: join(screenshots, `${++pictures}.png`)});
     await page.close();
     assert.deepEqual([await stop(), problems], [[0, null], []]);
   });
@@ -39,8 +42,9 @@ async function view(context, ...options) {
 }
 
 /** Waits for an element's whole text to be this, or to match. */
-const shows = (page, selector, text) =>
-  page.locator(selector, {hasText: typeof text === "string" ? new RegExp(`^${text}$`) : text}).waitFor({state: "attached"});
+const shows = (page, selector, text) => page
+  .locator(selector, {hasText: typeof text === "string" ? new RegExp(`^${text}$`) : text})
+  .waitFor({state: "attached"});
 const fact = (name) => `dt:text-is("${name}") + dd`;
 
 async function press(page, ...keys) {
@@ -180,18 +184,19 @@ test("the page is served only at the printed address", async (context) => {
   assert.equal((await fetch(new URL("/guess/index.html", url))).status, 404);
 });
 
-async function serve(context) {
+async function serve() {
   const {url, stop} = await start("serve", "--listen", "127.0.0.1:0", "--data", mkdtempSync(join(folder, "data-")));
-  after(stop);
-  return (...options) => view(context, url, ...options);
+  servers.push(stop);
+  return url;
 }
 
 test("two people play eight-ball while a third watches", async (context) => {
-  const join = await serve(context);
-  const first = await join("--game", "eight-ball");
+  const url = await serve();
+  const enter = (...options) => view(context, url, ...options);
+  const first = await enter("--game", "eight-ball");
   await shows(first, "#status", /Waiting/);
-  const pages = [first, await join("--play")];
-  const watcher = await join();
+  const pages = [first, await enter("--play")];
+  const watcher = await enter();
   await shows(watcher, "#status", /Seat . to shoot/);
   if (/Seat 1/.test(await watcher.textContent("#status"))) pages.reverse();
 
@@ -209,8 +214,9 @@ test("two people play eight-ball while a third watches", async (context) => {
 });
 
 test("two people play football", async (context) => {
-  const join = await serve(context);
-  const pages = [await join("--game", "football"), await join("--game", "football")];
+  const url = await serve();
+  const enter = (...options) => view(context, url, ...options);
+  const pages = [await enter("--game", "football"), await enter("--game", "football")];
   await shows(pages[1], "#status", /Red 0 : 0 Blue/);
   await shows(pages[1], "#energy", "0");
   await pages[0].keyboard.down("ArrowUp");
@@ -218,10 +224,8 @@ test("two people play football", async (context) => {
   await shows(pages[1], fact("desyncs"), "0");
 });
 
-test("an empty server is explained", async (context) => {
-  const {url, stop} = await start("serve", "--listen", "127.0.0.1:0", "--data", join(folder, "empty"));
-  context.after(stop);
-  const {status, stderr} = spawnSync(program, ["view", url], {encoding: "utf8"});
+test("an empty server is explained", async () => {
+  const {status, stderr} = spawnSync(program, ["view", await serve()], {encoding: "utf8"});
   assert.equal(status, 2);
   assert.match(stderr, /no open room/);
 });

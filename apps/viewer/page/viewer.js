@@ -97,7 +97,8 @@ export class Viewer {
     showFacts("picked", frame.picked);
     showFacts("network", frame.network);
     if (frame.error) this.errorAt = performance.now();
-    if (frame.error || performance.now() > this.errorAt + ERROR_MILLISECONDS) setText(element("error"), frame.error ?? "");
+    const stale = performance.now() > this.errorAt + ERROR_MILLISECONDS;
+    if (frame.error || stale) setText(element("error"), frame.error ?? "");
     if (frame.file.length > 0) download(frame.file, `${this.setup?.title}.carom`);
   }
 

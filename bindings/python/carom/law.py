@@ -121,11 +121,12 @@ def _apply(
 
 
 def _pair(after: Any, start: int, like: Vector) -> Vector:
+    end = start + 2
     if isinstance(after, np.ndarray):
-        pair: Any = after[..., start : start + 2]
+        pair: Any = after[..., start:end]
     elif hasattr(like, "x") and type(after[start]) is float:
         kind: Any = type(like)
-        pair = kind(after[start], after[start + 1])
+        pair = kind(*after[start:end])
     else:
-        pair = after[start : start + 2]
+        pair = after[start:end]
     return pair  # type: ignore[no-any-return]

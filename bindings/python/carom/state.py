@@ -153,4 +153,4 @@ class State(Core):
         return self._in_box(low, high, layers)
 
     def __repr__(self) -> str:
-        return f"<carom.{type(self).__name__} at tick {self.tick}: {self.disk_count} disks, hash {self.hash:016x}>"
+        return f"<{type(self).__name__} at tick {self.tick}: {self.disk_count} disks, hash {self.hash:016x}>"
