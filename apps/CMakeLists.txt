@@ -31,6 +31,8 @@ carom_add_library(match_cli
 )
 target_link_libraries(carom_match_cli PUBLIC carom::cli carom::service PRIVATE fmt::fmt)
 
+add_subdirectory(viewer)
+
 add_executable(carom
   main.cpp
   commands/collide.cpp
@@ -41,6 +43,7 @@ target_link_libraries(carom PRIVATE
   carom::cli
   carom::games
   carom::match_cli
+  carom_viewer
   Boost::headers
 
   fmt::fmt

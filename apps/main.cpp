@@ -3,6 +3,7 @@
 #include "carom/replay_commands.hpp"
 #include "commands/collide.hpp"
 #include "commands/demo.hpp"
+#include "viewer/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace carom::cli;
@@ -11,6 +12,8 @@ int main(int argc, char** argv) {
 
   add_replay_commands(program, games);
   add_collide(program);
+  carom::viewer::add_view(program, games);
+  carom::viewer::add_render(program, games);
   add_match_commands(program, games);
   add_demo(program, games);
 

@@ -20,7 +20,7 @@ add_library(carom_viewer STATIC
   sessions/timeline.cpp
 )
 target_include_directories(carom_viewer PRIVATE .)
-target_link_libraries(carom_viewer PUBLIC carom::cli PRIVATE carom::games carom::service Boost::json fmt::fmt)
+target_link_libraries(carom_viewer PUBLIC carom::cli PRIVATE carom::games carom::match_cli Boost::json fmt::fmt)
 set_target_properties(carom_viewer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 carom_set_warnings(carom_viewer)
 

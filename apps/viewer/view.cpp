@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "../matches/shared.hpp"
 #include "commands.hpp"
 #include "page_server.hpp"
 #include "sessions/match_seat.hpp"
@@ -17,6 +18,7 @@ struct ViewOptions {
   std::uint16_t port = 0;
   bool no_browser = false;
   JoinOptions join;
+  std::optional<std::filesystem::path> token_file;
   bool play = false;
   std::optional<std::string> game;
   Seat players = 2;
@@ -54,7 +56,10 @@ Opened open_replays(const std::vector<std::string>& sources, std::span<const Gam
 
 Opened open_match(const ViewOptions& options, std::span<const GameType> games, net::Loop& loop) {
   JoinOptions join = options.join;
+  const Result<std::string> token = cli::read_secret(options.token_file, "CAROM_TOKEN");
+  CAROM_TRY(token);
   join.remote.url = options.sources.front();
+  join.remote.token = *token;
   join.client.games = {games.begin(), games.end()};
   join.client.spectate = !options.play && !options.game && !join.client.seat;
   if (options.game) {
@@ -120,7 +125,9 @@ void add_view(cli::Program& program, std::span<const GameType> games) {
   command.option("--game", options.game,
                  "Start eight-ball or football, unless it has been started, and take a seat");
   command.option("--players", options.players, "The seats in a game that this starts");
-  options.remote.add_settings_to(command);
+  command.option("--token-file", options.token_file, "A file that holds the token; or set CAROM_TOKEN");
+  command.option("--tls-ca", options.join.remote.ca_file, "Trust these certificates instead of the system's")
+      .shown_as("PATH");
   command.on_run([&options, games] { return view(options, games); });
 }
 
