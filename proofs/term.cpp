@@ -46,7 +46,7 @@ bool Run::branch(const z3::expr& condition) {
 }
 
 Term Run::rounded(const char* step, const Term& numerator, const Term& divisor) {
-  const std::string key = step + (numerator / divisor).value.simplify().to_string();
+  const std::string key = step + numerator.value.simplify().to_string() + "/" + divisor.value.to_string();
   const auto place = roundings_.try_emplace(key, roundings_.size()).first;
   return any(step + std::to_string(place->second));
 }

@@ -43,7 +43,8 @@ struct Term {
   friend Term operator+(const Term& a, const Term& b) { return Term{a.value + b.value}; }
   friend Term operator-(const Term& a, const Term& b) { return Term{a.value - b.value}; }
   friend Term operator*(const Term& a, const Term& b) { return Term{a.value * b.value}; }
-  friend Term operator/(const Term& a, const Term& b) { return Term{a.value / b.value}; }
+  // For reals. The solver makes an unknown of each quotient, and this way there is one for each divisor.
+  friend Term operator/(const Term& a, const Term& b) { return Term{a.value * (1 / b.value)}; }
   friend Fact operator==(const Term& a, const Term& b) { return {a.value == b.value}; }
   friend Fact operator!=(const Term& a, const Term& b) { return {a.value != b.value}; }
   friend Fact operator<(const Term& a, const Term& b) { return {a.value < b.value}; }
