@@ -43,6 +43,12 @@ if(CAROM_BUILD_TESTS AND CAROM_BUILD_SERVER AND NOT CAROM_KERNEL_ONLY)
   add_subdirectory(examples)
 endif()
 
+# The one test that needs nothing but the kernel, and so builds for any target.
+if(CAROM_BUILD_TESTS AND CAROM_KERNEL_ONLY)
+  enable_testing()
+  add_subdirectory(tests/golden)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
 endif()

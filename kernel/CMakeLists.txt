@@ -44,8 +44,15 @@ set_source_files_properties(src/resting/lane_solver.cpp src/search/sieve.cpp PRO
 # A game's debug build still has to hold its tick rate.
 target_compile_options(carom_kernel PRIVATE $<$<AND:$<CONFIG:Debug>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(hwy CONFIG REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(carom_kernel SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(carom_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy)
+set(CAROM_HEADERS "" CACHE PATH "For cross-compiling: a folder that holds boost/, hwy/ and xxhash.h")
+if(CAROM_HEADERS)
+  # Without its library Highway cannot choose at run time, so it uses what the compiler's options allow.
+  target_include_directories(carom_kernel SYSTEM PRIVATE ${CAROM_HEADERS})
+  target_compile_definitions(carom_kernel PRIVATE HWY_COMPILE_ONLY_STATIC)
+else()
+  find_package(Boost 1.74 CONFIG REQUIRED)
+  find_package(hwy CONFIG REQUIRED)
+  find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+  target_include_directories(carom_kernel SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+  target_link_libraries(carom_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy)
+endif()

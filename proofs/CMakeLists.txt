@@ -3,6 +3,7 @@ pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
 add_executable(carom_proofs
   carry_theorems.cpp
+  friction_theorems.cpp
   grid_theorems.cpp
   main.cpp
   range_theorems.cpp

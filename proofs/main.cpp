@@ -129,7 +129,8 @@ int main(int argc, char** argv) {
       checker.wanted.insert(argv[i]);
     }
   }
-  for (const auto& group : {real_theorems(), grid_theorems(), carry_theorems(), root_theorems()}) {
+  for (const auto& group :
+       {real_theorems(), friction_theorems(), grid_theorems(), carry_theorems(), root_theorems()}) {
     for (const SolverTheorem& theorem : group) checker.check(theorem);
   }
   for (const RangeTheorem& theorem : range_theorems()) checker.check(theorem);

@@ -44,8 +44,7 @@ Fact the_instant_is_no_later_than_the_bound(bool broken) {
 
 std::vector<SolverTheorem> root_theorems() {
   return {
-      {"fitting_lowers_each_coefficient", Rounding::integers, "it rounds up",
-       fitting_lowers_each_coefficient},
+      {"fitting_lowers_each_coefficient", Rounding::bounded, "it rounds up", fitting_lowers_each_coefficient},
       {"the_gap_is_open_until_the_bound", Rounding::bounded, "the gap is a unit too wide",
        the_gap_is_open_until_the_bound},
       {"the_instant_is_no_later_than_the_bound", Rounding::bounded, "it stops looking early",

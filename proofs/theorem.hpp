@@ -31,6 +31,7 @@ struct RangeTheorem {
 };
 
 std::vector<SolverTheorem> real_theorems();
+std::vector<SolverTheorem> friction_theorems();
 std::vector<SolverTheorem> grid_theorems();
 std::vector<SolverTheorem> carry_theorems();
 std::vector<SolverTheorem> root_theorems();

@@ -30,6 +30,7 @@ describe() {
     windows) options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix) flags=-O0 ;;
     *) echo "There is no target called $1. There are: ${all_targets[*]}" >&2 && exit 2 ;;
   esac
+  [[ ${options[0]} == -DCMAKE_CXX_COMPILER=* ]] || options+=(-DCAROM_HEADERS="$root/headers")
 }
 
 check() {
@@ -37,8 +38,7 @@ check() {
   describe "$1"
   # Each step is chained, since `set -e` does not reach into a function whose status is tested.
   cmake -S . -B "$folder" -G Ninja "${options[@]}" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$flags" \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCAROM_KERNEL_ONLY=ON \
-    -DCAROM_HEADERS="$root/headers" >"$folder.log" 2>&1 &&
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCAROM_KERNEL_ONLY=ON >"$folder.log" 2>&1 &&
     cmake --build "$folder" --parallel 1 >>"$folder.log" 2>&1 || return 1
   if [[ $1 == windows ]]; then
     echo "compiles and links; not run"

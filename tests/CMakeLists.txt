@@ -36,6 +36,7 @@ function(carom_add_fuzzer name)
 endfunction()
 
 add_subdirectory(law)
+add_subdirectory(golden)
 add_subdirectory(kernel)
 add_subdirectory(replay)
 add_subdirectory(match)

@@ -31,7 +31,7 @@ Result<Vec> velocity_of(Course course, const char* place) {
 
 grid::Raw units_of(Vec vector) { return {vector.x.raw, vector.y.raw}; }
 Vec from_units(grid::Raw vector) { return {{vector.x}, {vector.y}}; }
-TotalVec total_of(grid::Impulse momentum) {
+TotalVec momentum_total(grid::Impulse momentum) {
   return {Total::decimal(momentum.x, 18), Total::decimal(momentum.y, 18)};
 }
 
@@ -42,7 +42,7 @@ Conserved<Total> conserved_by(const grid::Mover& a, const grid::Mover& b) {
   for (const grid::Mover& mover : {a, b}) {
     const grid::Impulse remainder{mover.remainder.x, mover.remainder.y};
     const grid::Impulse momentum = grid::momentum_of(mover.velocity, mover.mass) + remainder;
-    sums.momentum += total_of(momentum);
+    sums.momentum += momentum_total(momentum);
     // Halving is five tenths.
     sums.energy += Total::product(momentum.x + remainder.x, mover.velocity.x * 5, 28) +
                    Total::product(momentum.y + remainder.y, mover.velocity.y * 5, 28);
@@ -62,7 +62,7 @@ Result<Aftermath> collide(const Collision& collision) {
   const grid::Raw d = -units_of(collision.normal);
   Aftermath aftermath{.before = conserved_by(a, b)};
   if (closes_at_all(d, a.velocity - b.velocity)) {
-    aftermath.impulse = total_of(grid::bounce(a, b, d, collision.restitution.raw));
+    aftermath.impulse = momentum_total(grid::bounce(a, b, d, collision.restitution.raw));
   }
   aftermath.velocity_a = from_units(a.velocity);
   aftermath.velocity_b = from_units(b.velocity);

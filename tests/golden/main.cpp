@@ -50,9 +50,9 @@ void add_readings(Digest& digest, const World& world) {
   for (const Account& account : world.accounts().by_source) digest.add(account.impulse, account.work);
   for (const DiskState& disk : world.disks()) digest.add(disk.position, disk.velocity, disk.spin, disk.angle);
 
-  const Vec start = world.disks().front().position;
+  const Vec start = world.disks().back().position;
   for (const Fixed heading : {0.1_fx, 2_fx, 4.5_fx}) {
-    const Cast cast{start, start + polar(20_fx, heading), heading / 20, all_layers, world.disks().front().id};
+    const Cast cast{start, start + polar(20_fx, heading), heading / 20, all_layers, world.disks().back().id};
     if (const auto hit = world.cast(cast).value())
       digest.add(hit->part, hit->fraction, hit->position, hit->normal);
   }
@@ -150,6 +150,17 @@ void check_run(const Run& run, const std::string& folder, const Execution& execu
   compare(play(run, world, run.ticks), stored, run.name + how + ", resumed from its snapshot,");
 }
 
+void for_each_vector_width(const std::function<void(const std::string&)>& visit) {
+#ifdef HWY_COMPILE_ONLY_STATIC
+  visit(hwy::TargetName(HWY_STATIC_TARGET));
+#else
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    visit(hwy::TargetName(target));
+  }
+#endif
+}
+
 void check_corpus(const std::string& folder) {
 #ifdef __EMSCRIPTEN__
   const std::vector<unsigned> more_threads;
@@ -165,11 +176,10 @@ void check_corpus(const std::string& folder) {
     }
   }
   std::string widths;
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    for (const Run& run : runs) check_run(run, folder, {}, std::string{" with "} + hwy::TargetName(target));
-    widths += std::string{" "} + hwy::TargetName(target);
-  }
+  for_each_vector_width([&](const std::string& width) {
+    for (const Run& run : runs) check_run(run, folder, {}, " with " + width);
+    widths += " " + width;
+  });
   std::cout << runs.size() << " runs match; threads: 1" << (more_threads.empty() ? "" : " 2 7")
             << "; vectors:" << widths << '\n';
 }

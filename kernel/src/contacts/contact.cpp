@@ -137,7 +137,7 @@ Raw measure_rub(const State& state, const Contact& contact, Raw normal, Int norm
     rim += state.bodies[contact.other.index()].rim;
     roll += state.extras[contact.other.index()].roll;
   }
-  Raw slip{along(velocity, tangent) - rim, along(roll, normal)};
+  Raw slip = slip_at_contact(velocity, {rim, roll}, normal);
   if (is_cushion(state, contact)) {
     slip.x += rim - times(nose_cosine, rim) + times(nose_sine, along(roll, tangent));
     slip.y += times(nose_sine, along(velocity, normal));
@@ -152,10 +152,10 @@ Impulse apply_rub(State& state, const Contact& contact, Raw normal, Raw rub) {
   const bool cushion = is_cushion(state, contact);
   const Int mass = reduced_mass(state, contact);
   const auto turn = [&](Slot slot) {
-    const Raw own = times_ratio(rub, mass, state.bodies[slot].mass);
-    const Raw turning{rim_change(own.x, inertia), rim_change(own.y, inertia)};
-    state.bodies[slot].rim -= cushion ? times(nose_cosine, turning.x) : turning.x;
-    state.extras[slot].roll += times(normal, turning.y);
+    const Raw turning = turning_of(rub, mass, state.bodies[slot].mass, inertia);
+    const Rotation<Int> change = rotation_for(turning, normal);
+    state.bodies[slot].rim += cushion ? times(nose_cosine, change.rim) : change.rim;
+    state.extras[slot].roll += change.roll;
     if (cushion) state.extras[slot].roll += times(tangent, times(nose_sine, turning.x));
     state.motions[slot].set(flag::lively);
   };

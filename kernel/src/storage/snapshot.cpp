@@ -85,7 +85,7 @@ Result<> read_disks(State& state, WordReader& reader) {
   const std::uint64_t count = reader();
   if (count > limits::disks_max || count > reader.left() / record_size_min)
     return damaged("it claims too many disks");
-  state.reserve_disks(count);
+  state.reserve_disks(static_cast<std::size_t>(count));
   std::vector<std::pair<Slot, DiskId>> sleepers;
   for (std::uint64_t index = 0; index < count; ++index) {
     DiskRecord record;
