@@ -19,6 +19,7 @@ add_executable(carom_bench
   bare_relay.cpp
   server_suite.cpp
   bindings_suite.cpp
+  match_suite.cpp
 
 )
 target_include_directories(carom_bench PRIVATE .)
@@ -27,6 +28,7 @@ target_link_libraries(carom_bench PRIVATE
   carom_test_processes
   carom::games
   carom::c
+  carom::match
   carom::replay
   fmt::fmt
 )

@@ -13,3 +13,6 @@ build() { cmake --build --preset "$preset" --target "$@"; }
 build carom_golden carom_golden_record
 "$bin/carom_golden_record" tests/golden
 "$bin/carom_golden" write tests/golden
+
+build match_test
+CAROM_UPDATE_GOLDEN=1 "$bin/match_test" --gtest_brief=1 --gtest_filter='Golden.*'
