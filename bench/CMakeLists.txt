@@ -20,6 +20,7 @@ add_executable(carom_bench
   server_suite.cpp
   bindings_suite.cpp
   match_suite.cpp
+  replay_suite.cpp
 
 )
 target_include_directories(carom_bench PRIVATE .)

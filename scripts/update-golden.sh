@@ -16,3 +16,5 @@ build carom_golden carom_golden_record
 
 build match_test
 CAROM_UPDATE_GOLDEN=1 "$bin/match_test" --gtest_brief=1 --gtest_filter='Golden.*'
+build replay_test
+"$bin/replay_test" --gtest_also_run_disabled_tests --gtest_filter=ReplaySamples.DISABLED_Write

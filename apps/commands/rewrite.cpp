@@ -45,7 +45,7 @@ Outcome recover_file(const RewriteOptions& options) {
   // What lies past a damaged chunk is only in the original.
   if (replay->damaged()) CAROM_TRY(check_distinct(options.replay, options.output));
   Recovery recovery;
-  const Outcome outcome = write_output(options.output, options.replay, [&](const Sink& sink) {
+  Outcome outcome = write_output(options.output, options.replay, [&](const Sink& sink) {
     return keep(recover(*replay, sink, options.from.value_or(0)), recovery);
   });
   if (!outcome || *outcome != Exit::ok) return outcome;
@@ -66,7 +66,7 @@ Outcome rerun_file(const RewriteOptions& options) {
   CAROM_TRY(replay);
   if (replay->problem()) return report_fault(options.replay, *replay->problem());
   Rerun done;
-  const Outcome outcome = write_output(options.output, options.replay, [&](const Sink& sink) {
+  Outcome outcome = write_output(options.output, options.replay, [&](const Sink& sink) {
     Progress progress{"tick", replay->last_tick() - replay->first_tick()};
     return keep(rerun(*replay, sink, options.games.options(), updates_of(progress)), done);
   });
@@ -95,7 +95,7 @@ Outcome cut_file(const RewriteOptions& options) {
   for (const auto tick : {options.from, options.to}) {
     CAROM_TRY(check_usable(options.replay, *replay, options.games.options(), tick));
   }
-  const Outcome outcome = write_output(options.output, options.replay, [&](const Sink& sink) {
+  Outcome outcome = write_output(options.output, options.replay, [&](const Sink& sink) {
     return keep(cut(*replay, range, sink, options.games.options()), range);
   });
   if (!outcome || *outcome != Exit::ok) return outcome;

@@ -7,6 +7,23 @@
 #include <cmath>
 
 namespace carom {
+namespace {
+
+// JSON allows the control characters U+0080 to U+009F as they are, but a terminal obeys them.
+std::string escaped(std::string_view text) {
+  const std::string json = boost::json::serialize(boost::json::string_view{text});
+  std::string safe;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    if (json[at] == '\xC2' && (json[at + 1] & 0xE0) == 0x80) {
+      safe += fmt::format("\\u{:04x}", json[++at] & 0xFF);
+    } else {
+      safe += json[at];
+    }
+  }
+  return safe;
+}
+
+}  // namespace
 
 void JsonWriter::break_line() {
   text_.append("\n").append(2 * depth_, ' ');
@@ -50,7 +67,7 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 JsonWriter& JsonWriter::value(std::string_view text) {
   // Keys come by the million and need no escapes.
   if (!std::ranges::all_of(text, [](char letter) { return letter >= '_' && letter <= 'z'; })) {
-    return raw(boost::json::serialize(boost::json::string_view{text}));
+    return raw(escaped(text));
   }
   raw("\"");
   text_.append(text).push_back('"');

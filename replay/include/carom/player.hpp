@@ -21,7 +21,7 @@ class Player {
                                std::optional<std::uint64_t> tick = {});
 
   // From the nearest keyframe, or from here if that is nearer.
-  Result<> seek(std::uint64_t tick);
+  Result<> seek(std::uint64_t target);
   // An error is damage, a refused command or a wrong hash. After one, only seek() is of use.
   Result<> step();
   // For now: a growing replay may bring more.

@@ -209,9 +209,8 @@ class Declared : public Property {
  private:
   [[nodiscard]] std::optional<std::string> fault_of(const DiskState& disk,
                                                     Fixed seconds_since_command) const {
-    const bool is_polygon = wanted_.region.size() > 2;
-    if (!wanted_.region.empty() &&
-        !(bounds_.holds(disk.position) && (!is_polygon || polygon_holds(wanted_.region, disk.position)))) {
+    const bool in_polygon = wanted_.region.size() <= 2 || polygon_holds(wanted_.region, disk.position);
+    if (!wanted_.region.empty() && (!in_polygon || !bounds_.holds(disk.position))) {
       return "left its region, and is at " + point_text(disk.position);
     }
     if (wanted_.speed_max && length_of(disk.velocity) > *wanted_.speed_max) {

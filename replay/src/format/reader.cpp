@@ -50,7 +50,7 @@ Result<> Replay::Parts::take(const Frame& frame) {
   if (frame.kind == FrameKind::end && follows) return take_end(frame);
   const bool is_keyframe = frame.kind == FrameKind::keyframe &&
                            (keyframes.empty() || (follows && frame.tick > keyframes.back().tick));
-  if (!is_keyframe && !(frame.kind == FrameKind::chunk && follows)) {
+  if (!is_keyframe && (frame.kind != FrameKind::chunk || !follows)) {
     return damage_at(frame.offset, "a frame is out of place");
   }
   CAROM_TRY(source.stored_bytes(frame));

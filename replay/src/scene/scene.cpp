@@ -15,6 +15,9 @@ Result<> validate_property(const PropertyDef& property) {
   if (property.region.empty() && !property.speed_max && !property.stays_in_play && !property.rests_within) {
     return Error{"needs a region, speed_max, stays_in_play or rests_within"};
   }
+  if (property.name.size() > limits::name_bytes_max) {
+    return Error{fmt::format("must be at most {} bytes long", limits::name_bytes_max), "name"};
+  }
   if (property.region.size() == 1)
     return Error{"needs two corners of a box, or a polygon's points", "region"};
   for (const Vec point : property.region) {
@@ -57,11 +60,8 @@ Result<DiskId> find_disk(const DiskNames& names, std::string_view name_or_id) {
     known.emplace_back(name);
   }
   DiskId id = 0;
-  const char* const end = name_or_id.data() + name_or_id.size();
-  if (const auto read = std::from_chars(name_or_id.data(), end, id);
-      read.ec == std::errc{} && read.ptr == end) {
-    return id;
-  }
+  const auto [end, error] = std::from_chars(name_or_id.data(), name_or_id.data() + name_or_id.size(), id);
+  if (error == std::errc{} && end == name_or_id.data() + name_or_id.size()) return id;
   return Error{"unknown disk " + quote(name_or_id) +
                (known.empty() ? "" : "; did you mean " + quote(nearest(name_or_id, known)) + "?")};
 }

@@ -14,7 +14,7 @@ class Stepper {
 
   Result<> record(const Sink& sink, const ReplayHeader& header);
   // A game takes the inputs. A world alone takes the commands, and leaves out those that it refuses.
-  Result<> step(std::span<const SeatInput> inputs, std::span<const Command> commands);
+  Result<> step(std::span<const SeatInput> inputs, std::span<const Command> wanted);
   // The game's own result, if it has one, takes the place of this one.
   Result<> finish(std::string_view result);
 
