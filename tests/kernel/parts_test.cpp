@@ -38,7 +38,8 @@ TEST_P(InAnyFrame, AnArcActsFromBothSidesAndOnlyWhereItIs) {
   EXPECT_THAT(after({0, 0}, {3, 4}), IsAbout({-3, -4}));
   EXPECT_THAT(after({0, 6}, {0, -5}), IsAbout({0, 5}));
   EXPECT_THAT(after({0, 0}, {3, -4}), IsAbout({3, -4}));
-  EXPECT_THAT(after({3.3, -2}, {0, 5}), IsAbout({4.8, -1.4}, 1e-5));
+  // Its end is a point, set back very slightly so that a disk does not trip on it when it comes from a wall.
+  EXPECT_THAT(after({3.3, -2}, {0, 5}), IsNear({4.8, -1.4}, 1e-3));
 }
 
 TEST_P(InAnyFrame, ARingKeepsAFastDiskAndItsAngularMomentum) {

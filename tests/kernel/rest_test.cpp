@@ -79,7 +79,9 @@ TEST_P(InAnyFrame, ADiskOnAGentleSlopeDoesNotFallAsleep) {
 TEST_P(InAnyFrame, ADiskSlidesOffTheEndOfALedge) {
   WorldDef scene = above_floor({ball({-1, 0.5}, {4, 0})}, 0);
   scene.walls = {line({-5, 0}, {0, 0})};
-  EXPECT_THAT(trial(scene).run(1.25).position(0), IsNear({4, -4.5}, 0.3));
+  // Resting contacts are solved once a tick, so the fall may start that much late.
+  const Trial run = trial(scene).run(1.25);
+  EXPECT_THAT(run.position(0), IsNear({4, -4.5}, 10.0 / run.world().tick_rate()));
 }
 
 TEST_P(InUprightFrames, AHeavyDiskRestsOnALightOne) {

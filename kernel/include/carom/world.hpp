@@ -81,7 +81,8 @@ class World {
   // Whether further steps would move nothing.
   [[nodiscard]] bool at_rest() const;
 
-  // Queries. A cast meets disks, walls, arcs, bumpers and paddles, but none that it starts in and leaves.
+  // Queries. A cast meets disks, walls, arcs, bumpers and paddles, but none that `from` is inside, and none
+  // that it overlaps at first and moves away from.
   [[nodiscard]] Result<std::optional<CastHit>> cast(const Cast& cast) const;
   // The disks that overlap a circle or an upright box, by id.
   [[nodiscard]] Result<std::vector<DiskId>> disks_in_circle(Vec centre, Fixed radius,

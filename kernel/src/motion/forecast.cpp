@@ -1,5 +1,7 @@
 #include "motion/forecast.hpp"
 
+#include "motion/paddle.hpp"
+
 namespace carom {
 namespace {
 
@@ -31,9 +33,18 @@ Forecast forecast_part(const State& state, Slot slot, Target part, Int radius) {
   const auto measure = [&](Instant now) {
     return gap_to_part(state, part, pose_at(state, slot, now), radius, lip_of(motion), now);
   };
-  const bool solid = part.is_paddle() || state.scenery->obstacles[part.index()].is_solid();
-  return forecast_by(measure, radius, motion.since, piece_end(state, slot),
-                     solid ? Until::contact : Until::arrival);
+  const Instant limit = piece_end(state, slot);
+  if (!part.is_paddle()) {
+    const bool solid = state.scenery->obstacles[part.index()].is_solid();
+    return forecast_by(measure, radius, motion.since, limit, solid ? Until::contact : Until::arrival);
+  }
+  // A gap measured while a paddle turns says nothing of the time after it stops.
+  const Instant stop = PaddleSweep{state, part.index()}.stop();
+  const Instant first_limit = stop > motion.since ? std::min(stop, limit) : limit;
+  Forecast forecast = forecast_by(measure, radius, motion.since, first_limit, Until::contact);
+  if (forecast.instant == never && first_limit < limit)
+    forecast.instant = first_closing(measure, stop, limit, Until::contact);
+  return forecast;
 }
 
 }  // namespace carom

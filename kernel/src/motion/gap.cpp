@@ -76,20 +76,19 @@ Gap gap_to_sensor(const Scenery& scenery, const Obstacle& sensor, const Pose& po
 Gap gap_to_paddle(const PaddleSweep& paddle, const Pose& pose, Int radius, Int lip, Instant now) {
   const Polar away = away_from(paddle.line_at(now), pose.position, lip);
   const Raw nearest = pose.position - times(away.unit, away.length - paddle.radius()) - paddle.pivot_at(now);
-  const Raw turning =
-      perpendicular(Raw{narrow(paddle.turning_speed(nearest.x)), narrow(paddle.turning_speed(nearest.y))});
+  const auto turning_speed = [&](Int distance) { return paddle.turning_speed(distance, now); };
+  const Raw turning = perpendicular(Raw{narrow(turning_speed(nearest.x)), narrow(turning_speed(nearest.y))});
   Gap gap =
       gap_along(away, paddle.radius() + radius, {{}, pose.velocity - paddle.velocity() - turning, pose.bend});
 
-  const Int tip_speed = narrow(magnitude(paddle.turning_speed(paddle.arm())));
+  const Int tip_speed = narrow(magnitude(turning_speed(paddle.arm())));
   if (tip_speed == 0) return gap;
   // Seen from the paddle, the disk's path bends by the Coriolis and centrifugal terms.
   const Int travel = taxicab(pose.velocity - paddle.velocity()) + 3 * taxicab(pose.bend);
   const Int reach = std::min(taxicab(pose.position - paddle.pivot_at(now)) + travel,
                              2 * (paddle.arm() + paddle.radius() + radius));
-  const Wide swing = std::min<Wide>(magnitude(paddle.turning_speed(reach)) / 2, Wide{1} << 60);
-  set_curl(gap, magnitude(paddle.turning_speed(travel + narrow(swing))),
-           taxicab(gap.velocity) + taxicab(turning));
+  const Wide swing = std::min<Wide>(magnitude(turning_speed(reach)) / 2, Wide{1} << 60);
+  set_curl(gap, magnitude(turning_speed(travel + narrow(swing))), taxicab(gap.velocity) + taxicab(turning));
   gap.blur += (paddle.arm() >> 28) + (tip_speed >> (instant_bits - 2));
   return gap;
 }

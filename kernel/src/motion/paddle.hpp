@@ -1,4 +1,4 @@
-// How a paddle moves in a tick: at a steady velocity and rate of turn, cut short to stay within its limits.
+// How a paddle moves in a tick: at a steady velocity and rate of turn, until it comes to a stop.
 #pragma once
 
 #include <algorithm>
@@ -23,9 +23,12 @@ class PaddleSweep {
     if (shape_.angle_min || shape_.angle_max)
       angle = std::clamp(angle, -settings_.length(angle_limit), settings_.length(angle_limit));
     turn_ = angle - start_.angle;
+    if (turn_ != start_.spin) stop_ = multiply_divide(magnitude(turn_), tick_end, magnitude(start_.spin));
   }
 
   [[nodiscard]] bool moves() const { return turn_ != 0 || !is_zero(velocity_); }
+  // The instant at which it stops turning, or `never`.
+  [[nodiscard]] Instant stop() const { return stop_; }
   [[nodiscard]] Raw velocity() const { return velocity_; }
   [[nodiscard]] Raw pivot_at(Instant now) const { return start_.position + over(velocity_, now); }
   [[nodiscard]] Int radius() const { return settings_.length(shape_.radius); }
@@ -35,14 +38,15 @@ class PaddleSweep {
   }
 
   // The speed that turning gives to a point at this distance from the pivot.
-  [[nodiscard]] Wide turning_speed(Int distance) const {
-    return wide_product(turn_, distance) / (Fixed::scale * settings_.tick_rate);
+  [[nodiscard]] Wide turning_speed(Int distance, Instant now) const {
+    return wide_product(now < stop_ ? start_.spin : 0, distance) / (Fixed::scale * settings_.tick_rate);
   }
 
   [[nodiscard]] Segment line_at(Instant now) const {
     const Raw pivot = pivot_at(now);
     if (arm() == 0) return Segment::between(pivot, pivot);
-    const Raw facing = grid::direction(settings_.to_fixed(start_.angle + over(turn_, now)));
+    const Int angle = start_.angle + (now < stop_ ? over(start_.spin, now) : turn_);
+    const Raw facing = grid::direction(settings_.to_fixed(angle));
     const auto turned = [&](Vec offset) {
       const Raw local = settings_.place(offset);
       return pivot + times(facing, local.x) + times(perpendicular(facing), local.y);
@@ -66,6 +70,7 @@ class PaddleSweep {
   Paddle start_;
   Raw velocity_;
   Int turn_;
+  Instant stop_ = never;
 };
 
 }  // namespace carom

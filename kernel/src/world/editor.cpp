@@ -96,7 +96,11 @@ Result<> Editor::apply(const ChangeDisk& change) {
   const Result<Slot> slot = find(change.disk, "disk");
   CAROM_TRY(slot);
   const DiskDef disk = changed(disk_state(state_, *slot), change);
-  CAROM_TRY(validate(disk, state_.settings.cloth));
+  if (const Result<> valid = validate(disk, state_.settings.cloth); !valid) {
+    const bool by_impulse = change.impulse && valid.error().place == "velocity";
+    return by_impulse ? Error{"the velocity that it gives " + valid.error().message, "impulse"}
+                      : valid.error();
+  }
   state_.rouse(*slot);
   state_.booking(Source::commands, *slot, [&] { rewrite(*slot, disk, change); });
   return {};

@@ -65,6 +65,8 @@ class Caster {
     while ((now = first_closing(measure_at, now, tick_end, Until::contact)) != never) {
       if (std::pair{now, target} >= std::pair{instant_, target_}) return;
       const Gap gap = measure_at(now);
+      const Int depth_of_from = -gap.distance - radius_;
+      if (now == 0 && depth_of_from > state_.settings.length(Fixed{2}) + gap.blur) return;
       if (gap.solid && gap.distance <= gap.blur) {
         instant_ = now;
         target_ = target;
