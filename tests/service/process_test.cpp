@@ -34,7 +34,7 @@ void seat_two(Party& party, const Remote& remote, std::uint64_t ticks) {
 TEST(Program, TheDemoVerifies) {
   const Ran demo = run_carom({"demo", "--ticks", "90", "--json"});
   EXPECT_EQ(demo.exit_code, 0) << demo.errors;
-  EXPECT_THAT(demo.output, ::testing::AllOf(HasSubstr("\"tick\":90"), HasSubstr("\"agreed\":true")));
+  EXPECT_THAT(demo.output, ::testing::AllOf(HasSubstr("\"tick\": 90"), HasSubstr("\"agreed\": true")));
 }
 
 TEST(Program, BotsPlayWithTokensAndPullGivesTheirHash) {
@@ -56,18 +56,18 @@ TEST(Program, BotsPlayWithTokensAndPullGivesTheirHash) {
   ASSERT_EQ(run_carom(pull, {token}).exit_code, 0);
   const std::string hash = hash_text(verify_file(folder / "replay").hashes.world);
   for (const ChildProcess& process : bots)
-    EXPECT_THAT(process.output(), HasSubstr("\"hash\":\"" + hash + "\""));
+    EXPECT_THAT(process.output(), HasSubstr("\"hash\": \"" + hash + "\""));
   EXPECT_THAT(run_carom({"matches", url}, {token}).output, HasSubstr("tick_limit at tick 40"));
 
   const Ran load = run_carom(
       {"load", url, "--game", "football", "--rooms", "3", "--ticks", "10", "--seconds", "1", "--json"},
       {token});
   EXPECT_EQ(load.exit_code, 0) << load.errors;
-  EXPECT_THAT(load.output, HasSubstr("\"clients\":12"));
+  EXPECT_THAT(load.output, HasSubstr("\"clients\": 12"));
 
   server.process.signal(SIGTERM);
   EXPECT_EQ(server.process.wait(), 0);
-  EXPECT_THAT(server_log(folder), HasSubstr(R"("level":"info","event":"match_finished")"));
+  EXPECT_THAT(server_log(folder), HasSubstr(R"("level": "info", "event": "match_finished")"));
   for (const std::string& hidden : {test_secret, minted.output.substr(60, 40)}) {
     EXPECT_THAT(server_log(folder), ::testing::Not(HasSubstr(hidden)));
   }

@@ -187,9 +187,9 @@ TEST(Replays, AreStreamedWhileRunningAndFromATickAndResumeWhereTheyBroke) {
       std::async(std::launch::async, [&] { return pull_replay(local.remote, id, files / "followed"); });
   Party party;
   party.join(local.remote, "long");
-  ASSERT_TRUE(party.play_to(200));
+  ASSERT_TRUE(party.play_to(600));  // Far enough for a second keyframe.
   pull_replay(local.remote, id, files / "so-far", {.follow = false}).value();
-  EXPECT_GE(verify_file(files / "so-far").tick, 200);
+  EXPECT_GE(verify_file(files / "so-far").tick, 600);
   end_room(local.remote, "long").value();
   ASSERT_TRUE(party.play_out());
   follower.get().value();

@@ -48,8 +48,8 @@ Result<Url> Url::parse(std::string_view text) {
   const urls::scheme scheme = view->scheme_id();
   const bool secure = scheme == urls::scheme::wss || scheme == urls::scheme::https;
   if (!secure && scheme != urls::scheme::ws && scheme != urls::scheme::http) return malformed;
-  // Boost.URL reads a port that is out of range as zero.
-  if (view->has_port() && view->port_number() == 0 && view->port() != "0") return malformed;
+  // Boost.URL does not report a port that is out of range.
+  if (view->has_port() && view->port() != std::to_string(view->port_number())) return malformed;
   const std::uint16_t port = view->has_port() ? view->port_number() : urls::default_port(scheme);
   return Url{secure, view->host_address(), port, target_of(*view)};
 }

@@ -99,11 +99,7 @@ void Api::route_room(const Call& call) {
 }
 
 void Api::respond(const net::Exchange& exchange, const net::Response& response) {
-  if (response.status >= 400) {
-    node_.telemetry.count(Count::refusals);
-    node_.telemetry.log(Level::info, "refused",
-                        {{"status", std::to_string(response.status)}, {"cause", response.body}});
-  }
+  if (response.status >= 400) node_.telemetry.refused(response.status, response.body);
   exchange.respond(response);
 }
 

@@ -169,7 +169,10 @@ Result<Host::Placement> Host::open_log(const std::string& id, Shard& shard) cons
 }
 
 void Host::place(Placement placement, const Claim& claim, const MatchInfo& info, Match match) {
-  auto room = std::make_shared<Room>(node_, placement.shard, claim, info, std::move(match),
+  // The match stays listed while the room or its archiving has the claim: until the store knows of its end.
+  const Claim listed(claim.get(),
+                     [&directory = node_.directory, claim, info](Case*) { directory.remove(info); });
+  auto room = std::make_shared<Room>(node_, placement.shard, listed, info, std::move(match),
                                      std::move(placement.log.writer));
   *placement.room = room;
   node_.directory.add({info, &placement.shard});

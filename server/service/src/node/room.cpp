@@ -224,7 +224,6 @@ void Room::close(std::string_view reason) {
   stage_ = Stage::closed;
   while (!peers_.empty())
     hang_up(peers_.begin()->first, info_.outcome ? close_normal : close_restart, reason);
-  node_.directory.remove(info_);
   log_.reset();
   claim_.reset();
   shard_.remove_room(*this, deadline_);

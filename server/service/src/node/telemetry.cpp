@@ -11,6 +11,8 @@
 
 #include <ctime>
 #include <fstream>
+#include <mutex>
+#include <set>
 
 #include "carom/json.hpp"
 
@@ -65,6 +67,19 @@ Result<Level> parse_level(std::string_view text) {
 }
 
 struct Telemetry::Parts {
+  // Whether the cause is news. A fault that lasts, or a flood of bad requests, must not flood the log too.
+  bool is_news(const std::string& cause) {
+    const std::scoped_lock lock(mutex);
+    if (const auto now = std::chrono::steady_clock::now(); now >= forget_at) {
+      recent_causes.clear();
+      forget_at = now + std::chrono::seconds(5);
+    }
+    return recent_causes.size() < 50 && recent_causes.insert(cause).second;
+  }
+
+  std::mutex mutex;
+  std::set<std::string> recent_causes;
+  std::chrono::steady_clock::time_point forget_at;
   Level lowest = Level::info;
   std::shared_ptr<spdlog::details::thread_pool> writer =
       std::make_shared<spdlog::details::thread_pool>(2048, 1);
@@ -78,7 +93,7 @@ struct Telemetry::Parts {
 
 Telemetry::Telemetry(Level lowest) : parts_(std::make_unique<Parts>()) {
   parts_->lowest = lowest;
-  parts_->logger->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ",%v)", spdlog::pattern_time_type::utc);
+  parts_->logger->set_pattern(R"({"time": "%Y-%m-%dT%H:%M:%S.%eZ", %v)", spdlog::pattern_time_type::utc);
   for (std::size_t index = 0; index < count_names.size(); ++index) {
     const auto [name, help] = count_names[index];
     parts_->counters[index] =
@@ -107,7 +122,14 @@ void Telemetry::log(Level level, std::string_view event, Fields fields) {
 
 void Telemetry::storage_failed(const Error& error, std::string_view match) {
   count(Count::storage_errors);
+  if (!parts_->is_news(error.text())) return;
   log(Level::error, "storage_failed", {{"match", match}, {"cause", error.text()}});
+}
+
+void Telemetry::refused(unsigned status, const std::string& cause) {
+  count(Count::refusals);
+  if (!parts_->is_news(std::to_string(status))) return;
+  log(Level::info, "refused", {{"status", std::to_string(status)}, {"cause", cause}});
 }
 
 void Telemetry::count(Count what, std::uint64_t amount) {

@@ -44,7 +44,9 @@ class Telemetry {
   ~Telemetry();
 
   void log(Level level, std::string_view event, Fields fields = {});
+  // These count each call, and log the same kind of thing only now and then.
   void storage_failed(const Error& error, std::string_view match = {});
+  void refused(unsigned status, const std::string& cause);
   void count(Count what, std::uint64_t amount = 1);
   void observe_tick_lateness(Time lateness);
 

@@ -148,7 +148,6 @@ Result<std::unique_ptr<JetStream>> JetStream::connect(const NatsOptions& options
 }
 
 Result<> JetStream::ensure_stream(const StreamDef& stream) {
-  constexpr jsErrCode replicas_need_cluster = JSStreamReplicasNotSupportedErr;
   const std::string pattern = stream.name + ".>";
   const char* subjects = pattern.c_str();
   jsStreamConfig config;
@@ -161,18 +160,19 @@ Result<> JetStream::ensure_stream(const StreamDef& stream) {
   config.MaxAge = stream.age_max.count() * nanoseconds_per_second;
 
   // A cluster that has just started takes some seconds to elect its leaders.
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
     jsErrCode code{};
     natsStatus status =
         js_GetStreamInfo(OwnedStreamInfo().out(), state_->context, config.Name, nullptr, &code);
     if (status == NATS_NOT_FOUND) status = js_AddStream(nullptr, state_->context, &config, nullptr, &code);
-    if (code == replicas_need_cluster) {
+    if (code == JSStreamReplicasNotSupportedErr) {
       config.Replicas = state_->replicas = 1;
-    } else if (code == JSNotEnabledErr || code == JSNotEnabledForAccountErr) {
-      return Error{"JetStream is not enabled", "NATS"};
-    } else if (status == NATS_OK || std::chrono::steady_clock::now() > deadline) {
-      return checked(status, code);
+    } else if (status == NATS_OK) {
+      return {};
+    } else if (std::chrono::steady_clock::now() > deadline) {
+      return Error{checked(status, code).error().message + "; is JetStream enabled, and has it a leader?",
+                   "NATS"};
     }
   }
 }
