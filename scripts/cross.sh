@@ -17,7 +17,10 @@ describe() {
     gcc-fast-math) options=(-DCMAKE_CXX_COMPILER=g++) flags="-O2 -ffast-math -DNDEBUG" ;;
     clang-unoptimised) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags=-O0 ;;
     clang-fast-math) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags="-O3 -ffast-math -DNDEBUG" ;;
-    boost-wide) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags="-O1 -DCAROM_PORTABLE_WIDE" ;;
+    boost-wide)
+      options=(-DCMAKE_CXX_COMPILER=clang++-19)
+      flags="-O1 -DCAROM_PORTABLE_WIDE -Wno-overloaded-shift-op-parentheses"
+      ;;
     aarch64 | s390x)
       options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_CXX_COMPILER="$1-linux-gnu-g++" -DCMAKE_EXE_LINKER_FLAGS=-static)
       runner=("qemu-$1")
@@ -27,7 +30,11 @@ describe() {
         -DCMAKE_EXE_LINKER_FLAGS="-sSINGLE_FILE=1 -sNODERAWFS=1 -sALLOW_MEMORY_GROWTH=1 -sEXIT_RUNTIME=1")
       flags="-O1 -fexceptions" runner=(node)
       ;;
-    windows) options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix) flags=-O0 ;;
+    windows)
+      options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix
+        -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix)
+      flags=-O0
+      ;;
     *) echo "There is no target called $1. There are: ${all_targets[*]}" >&2 && exit 2 ;;
   esac
   [[ ${options[0]} == -DCMAKE_CXX_COMPILER=* ]] || options+=(-DCAROM_HEADERS="$root/headers")
@@ -63,6 +70,7 @@ need_packages cross
 mkdir -p "$root/headers"
 ln -sf /usr/include/{boost,hwy,xxhash.h} "$root/headers"
 export NODE_PATH=/usr/share/nodejs # Emscripten's own scripts need Debian's modules.
+echo '{"type": "commonjs"}' >"$root/package.json" # Or Node would go by the project's own.
 
 printf '%s\n' "$@" | xargs -n 1 -P "${JOBS:-$(getconf _NPROCESSORS_ONLN)}" scripts/cross.sh --one || exit 1
 echo "All targets agree."

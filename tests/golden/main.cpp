@@ -9,6 +9,7 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 #include "carom/collide.hpp"
@@ -150,6 +151,24 @@ void check_run(const Run& run, const std::string& folder, const Execution& execu
   compare(play(run, world, run.ticks), stored, run.name + how + ", resumed from its snapshot,");
 }
 
+// So that the corpus cannot lose its coverage unnoticed when the rules change.
+void check_coverage(const std::vector<Run>& runs) {
+  std::set<std::string> missing{"sleep"};
+  for (int kind = 0; kind <= static_cast<int>(EventKind::jam); ++kind)
+    missing.insert(to_string(static_cast<EventKind>(kind)));
+  for (int kind = 1; kind <= static_cast<int>(PartKind::sensor); ++kind)
+    missing.insert(to_string(static_cast<PartKind>(kind)));
+  for (const Run& run : runs) {
+    for (World world = World::create(run.world).value(); !run.is_large() && world.tick() < run.ticks;) {
+      play(run, world, world.tick() + 1);
+      for (const Event& event : world.events())
+        missing.erase(to_string(event.kind)), missing.erase(to_string(event.other.kind));
+      if (world.disks().back().asleep) missing.erase("sleep");
+    }
+  }
+  if (!missing.empty()) throw std::runtime_error{"no run of the corpus has any " + *missing.begin()};
+}
+
 void for_each_vector_width(const std::function<void(const std::string&)>& visit) {
 #ifdef HWY_COMPILE_ONLY_STATIC
   visit(hwy::TargetName(HWY_STATIC_TARGET));
@@ -169,6 +188,7 @@ void check_corpus(const std::string& folder) {
 #endif
   compare(law_lines(), read_file(folder + "/law.hashes"), "the law");
   const std::vector<Run> runs = corpus();
+  check_coverage(runs);
   for (const Run& run : runs) {
     for (const unsigned threads : more_threads) {
       if (run.is_large())
