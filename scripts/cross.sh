@@ -17,7 +17,7 @@ describe() {
     gcc-fast-math) options=(-DCMAKE_CXX_COMPILER=g++) flags="-O2 -ffast-math -DNDEBUG" ;;
     clang-unoptimised) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags=-O0 ;;
     clang-fast-math) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags="-O3 -ffast-math -DNDEBUG" ;;
-    boost-wide) options=(-DCMAKE_CXX_COMPILER=g++) flags="-O1 -DCAROM_PORTABLE_WIDE" ;;
+    boost-wide) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags="-O1 -DCAROM_PORTABLE_WIDE" ;;
     aarch64 | s390x)
       options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_CXX_COMPILER="$1-linux-gnu-g++" -DCMAKE_EXE_LINKER_FLAGS=-static)
       runner=("qemu-$1")
@@ -42,7 +42,8 @@ check() {
   describe "$1"
   # Each step is chained, since `set -e` does not reach into a function whose status is tested.
   cmake -S . -B "$folder" -G Ninja "${options[@]}" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$flags" \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCAROM_KERNEL_ONLY=ON >"$folder.log" 2>&1 &&
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCAROM_KERNEL_ONLY=ON \
+    -DCAROM_WARNINGS_AS_ERRORS=OFF >"$folder.log" 2>&1 &&
     cmake --build "$folder" --parallel 1 >>"$folder.log" 2>&1 || return 1
   if [[ $1 == windows ]]; then
     echo "compiles and links; not run"

@@ -10,6 +10,7 @@ fi
 
 clang-format-19 --dry-run --Werror "${native[@]}"
 git ls-files '*.sh' dev .ci/run | xargs shellcheck --external-sources
+mypy --strict scripts/mutate.py
 git ls-files '*.py' '*.pyi' | xargs --no-run-if-empty flake8 --max-line-length 110
 mypy bindings/python/carom examples/python/pool_break.py bench/step_from_python.py
 npx eslint

@@ -20,7 +20,7 @@ COPY = ROOT / "build" / "mutate"
 TIMEOUT_SECONDS = 300
 
 # The golden hashes come last: they notice any change at all, and say least about what is wrong.
-SUITES = {
+SUITES: dict[str, list[str]] = {
     "carom_proofs": [],
     "law_test": ["--gtest_fail_fast", "--gtest_filter=-CollideCommand.*"],
     "kernel_tests": ["--gtest_fail_fast"],
@@ -70,7 +70,8 @@ def first_failure(suite: str) -> str | None:
         return f"{suite} never ends"
     if run.returncode == 0:
         return None
-    names = re.findall(r"^FAILED  (\w+)", run.stdout, re.M) or re.findall(r"\[ RUN +\] (\S+)", run.stdout)[-1:]
+    last_test_begun = re.findall(r"\[ RUN +\] (\S+)", run.stdout)[-1:]
+    names = re.findall(r"^FAILED  (\w+)", run.stdout, re.M) or last_test_begun
     return f"{suite}: {names[0] if names else run.stderr.strip()}"
 
 
