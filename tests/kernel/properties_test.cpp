@@ -43,10 +43,23 @@ RC_GTEST_PROP(AnyWorld, LetsNoDiskOutOfAClosedWall, ()) {
 }
 
 RC_GTEST_PROP(AnyWorld, KeepsOverlapSmallUnlessDisksAreForcedTogether, ()) {
-  const Scene scene = any_play(feature::all & ~(feature::paddles | feature::layers | feature::placing));
+  const Scene scene =
+      any_play(feature::all & ~(feature::links | feature::paddles | feature::layers | feature::placing));
   RC_PRE(!scene.world.disks.empty());
   const Fixed radius = std::ranges::max(scene.world.disks, {}, &DiskDef::radius).radius;
   play(scene, [&](const World& world) { CAROM_RC_ASSERT_THAT(world, OverlapsAtMost(radius / 10)); });
+}
+
+// A rod that pulls its disk back to length may push it into another.
+RC_GTEST_PROP(AnyWorld, UndoesTheOverlapThatLinksCause, ()) {
+  const Scene scene = any_play(feature::all & ~(feature::paddles | feature::layers | feature::placing));
+  RC_PRE(!scene.world.disks.empty());
+  const Fixed radius = std::ranges::max(scene.world.disks, {}, &DiskDef::radius).radius;
+  int ticks_overlapped = 0;
+  play(scene, [&](const World& world) {
+    ticks_overlapped = world.worst_overlap() > radius / 4 ? ticks_overlapped + 1 : 0;
+    RC_ASSERT(ticks_overlapped <= 10);
+  });
 }
 
 RC_GTEST_PROP(AnyWorld, BalancesItsAccountsOnEveryTick, ()) {

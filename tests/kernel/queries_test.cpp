@@ -103,7 +103,7 @@ double fraction_to(const DiskState& disk, const Cast& cast) {
   const Point path = point(cast.to - cast.from);
   const double reach = (disk.radius + cast.radius).to_double();
   const double spare = std::pow(reach * norm(path), 2) - std::pow(cross(from, path), 2);
-  if (spare <= 0 || dot(from, path) >= 0) return 2;
+  if (spare <= 0 || dot(from, path) >= 0 || norm(from) < disk.radius.to_double()) return 2;
   return std::max(0.0, (-dot(from, path) - std::sqrt(spare)) / dot(path, path));
 }
 

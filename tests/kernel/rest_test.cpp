@@ -94,7 +94,7 @@ TEST_P(InUprightFrames, AHeavyDiskRestsOnALightOne) {
 TEST_P(InAnyFrame, AHeavyDiskLandsOnAColumnOfLightOnes) {
   for (const int height : {1, 4, 11}) {
     WorldDef scene = above_floor({ball({0.5, height + 1.0}, {}, 0.5, 1'000)}, 0.2);
-    scene.walls = {pen(1.001, 20)};
+    scene.walls = {pen(1, 20)};
     for (int i = 0; i < height; ++i) scene.disks.push_back(ball({0.5, i + 0.5}));
     const Trial run = trial(scene).run(5);
     EXPECT_THAT(run.position(0), IsNear({0.5, height + 0.5}, 0.01 * (height + 1))) << height;

@@ -22,8 +22,8 @@ inline constexpr Features obstacles = 1 << 5;  // Inner walls, arcs and plain bu
 inline constexpr Features kickers = 1 << 6;
 inline constexpr Features pockets = 1 << 7;
 inline constexpr Features sensors = 1 << 8;
+// The rest can force disks to overlap for a while.
 inline constexpr Features links = 1 << 9;
-// The rest can force disks to overlap.
 inline constexpr Features paddles = 1 << 10;
 inline constexpr Features layers = 1 << 11;
 inline constexpr Features placing = 1 << 12;  // Commands that add, remove, move and resize disks.
