@@ -26,8 +26,10 @@ carom_add_library(kernel
   src/storage/hash.cpp
   src/storage/snapshot.cpp
   src/storage/soundness.cpp
+  src/tick/crew.cpp
   src/tick/event_log.cpp
-  src/tick/forecasting.cpp
+  src/tick/forecaster.cpp
+  src/tick/impact_loop.cpp
   src/tick/impact_phase.cpp
   src/tick/sensors.cpp
   src/tick/stage.cpp
@@ -41,6 +43,8 @@ carom_add_library(kernel
 target_include_directories(carom_kernel PRIVATE src)
 # Highway compiles each of these once per instruction set, by including it again.
 set_source_files_properties(src/resting/lane_solver.cpp src/search/sieve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Position-independent code would otherwise keep calls within a file from being inlined.
+target_compile_options(carom_kernel PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition> $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 # A game's debug build still has to hold its tick rate.
 target_compile_options(carom_kernel PRIVATE $<$<AND:$<CONFIG:Debug>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
 
@@ -56,3 +60,5 @@ else()
   target_include_directories(carom_kernel SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
   target_link_libraries(carom_kernel PRIVATE $<BUILD_INTERFACE:Boost::headers> hwy::hwy)
 endif()
+find_package(Threads REQUIRED)
+target_link_libraries(carom_kernel PRIVATE Threads::Threads)

@@ -12,16 +12,16 @@ inline bool is_solid_to(const State& state, Slot slot, Target part) {
                           : state.scenery->obstacles[part.index()].is_solid();
 }
 
-// Visits each Contact of a disk that is at `now`, in no set order, but for the targets that are to be
+inline std::optional<Contact> contact_with_disk(const State& state, Slot slot, Slot other, Instant now) {
+  if (state.motions[other].is(flag::out | flag::frozen) || !state.disks_meet(slot, other))
+    return std::nullopt;
+  return contact_between(state, std::min(slot, other), std::max(slot, other), now);
+}
+
+// These visit each Contact of a disk that is at `now`, in no set order, but for the targets that are to be
 // skipped.
-void for_each_contact(Stage& stage, Slot slot, Instant now, const auto& skip, const auto& visit) {
+void for_each_part_contact(Stage& stage, Slot slot, Instant now, const auto& skip, const auto& visit) {
   const State& state = stage.state;
-  for (const Slot other : stage.neighbours.disks_near(slot, now, now)) {
-    if (other == slot || skip(Target::disk(other))) continue;
-    if (state.motions[other].is(flag::out | flag::frozen) || !state.disks_meet(slot, other)) continue;
-    if (const auto contact = contact_between(state, std::min(slot, other), std::max(slot, other), now))
-      visit(*contact);
-  }
   const Int blur = blur_of(state.motions[slot].velocity);
   if (!stage.neighbours.has_parts_near(slot, blur)) return;
   for (const Target part : stage.neighbours.parts_near(slot, {}, blur)) {
@@ -29,6 +29,20 @@ void for_each_contact(Stage& stage, Slot slot, Instant now, const auto& skip, co
     if (const auto contact = contact_with_part(state, slot, part, gap_of(state, slot, part, now), now))
       visit(*contact);
   }
+}
+
+void for_each_contact(Stage& stage, Slot slot, Instant now, const auto& skip, const auto& visit) {
+  for (const Slot other : stage.neighbours.disks_near(slot, now, now)) {
+    if (skip(Target::disk(other))) continue;
+    if (const auto contact = contact_with_disk(stage.state, slot, other, now)) visit(*contact);
+  }
+  for_each_part_contact(stage, slot, now, skip, visit);
+}
+
+inline bool touches_part(Stage& stage, Slot slot, Instant now) {
+  bool any = false;
+  for_each_part_contact(stage, slot, now, [](Target) { return false; }, [&](const Contact&) { any = true; });
+  return any;
 }
 
 }  // namespace carom

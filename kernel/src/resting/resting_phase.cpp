@@ -33,8 +33,10 @@ bool RestingPhase::has_row(Slot disk, Target other) const {
 }
 
 void RestingPhase::run_island(const Island& island) {
-  for (const Slot slot : island.disks)
+  for (const Slot slot : island.disks) {
     state_.motions[slot].clear(flag::overlapped | flag::crushed | flag::digested);
+    state_.motions[slot].quiet_ticks = 0;
+  }
   bool bears = false;
   bool driven = false;
   std::size_t heap_rows = 0;

@@ -41,9 +41,11 @@ void RowFinder::gather() {
   state_.sort_active();
   neighbours.file_places();
   candidates_.clear();
-  for (const auto [one, another] : neighbours.pairs()) {
-    if (starts_rows(one) || starts_rows(another))
-      candidates_.push_back({std::min(one, another), Target::disk(std::max(one, another))});
+  for (const PairList& pairs : neighbours.pairs()) {
+    pairs.for_each([&](Slot one, Slot another) {
+      if (starts_rows(one) || starts_rows(another))
+        candidates_.push_back({std::min(one, another), Target::disk(std::max(one, another))});
+    });
   }
   for (const Slot slot : state_.active) {
     if (!starts_rows(slot)) continue;

@@ -1,26 +1,24 @@
-// Tests many moving circles against one, a vector at a time.
+// Tests moving circles against one another, a vector at a time. It works in 32 bits: coordinates wrap, which
+// can only add false matches, and radii are padded to cover the rounding.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "search/box_tree.hpp"
-
 namespace carom {
 
-// A circle in straight motion, large enough to hold a disk for the rest of the tick.
-struct Trace {
-  Point origin;  // Where its line is at the start of the tick.
-  Point velocity;
-  double radius = 0;
+inline constexpr std::uint32_t no_item = UINT32_MAX;
+inline constexpr std::uint32_t sieve_lanes_max = 16;
 
-  [[nodiscard]] Point at(double time) const { return origin + velocity * time; }
-};
-
-struct ItemPair {
-  std::uint32_t first;
-  std::uint32_t second;
+// A circle in straight motion, in a grid's own unit of length.
+struct Blip {
+  std::int32_t x;  // In the middle of the tick.
+  std::int32_t y;
+  float velocity_x;
+  float velocity_y;
+  float radius;
 };
 
 struct EntryRange {
@@ -28,57 +26,105 @@ struct EntryRange {
   std::uint32_t end;
 };
 
-// Traces by column. Each can be read a whole vector past the last entry.
-struct TraceColumns {
-  static constexpr std::size_t padding = 8;
+// Blips by column, in order of bucket. Whole vectors are read past both ends, so there is padding at each.
+struct BlipColumns {
+  static constexpr std::uint32_t first_entry = sieve_lanes_max;
+  static constexpr std::uint32_t end_padding = 2 * sieve_lanes_max;
 
-  std::vector<double> x, y, velocity_x, velocity_y, radius;
-  std::vector<std::uint32_t> item;
+  std::vector<std::int32_t> x, y, bucket;
+  std::vector<float> velocity_x, velocity_y, radius;
+  std::vector<std::uint32_t> item;  // no_item for an entry that was given up.
 
-  void make_room(std::size_t count) {
-    if (item.size() >= count + padding) return;
-    const std::size_t size = count + count / 16 + padding;
-    for (auto* column : {&x, &y, &velocity_x, &velocity_y, &radius}) column->resize(size);
+  void make_room(std::size_t end) {
+    if (item.size() >= end + end_padding) return;
+    const std::size_t size = end + end / 16 + 2 * std::size_t{end_padding};
+    for (auto* column : {&x, &y, &bucket}) column->resize(size, INT32_MIN);
+    for (auto* column : {&velocity_x, &velocity_y, &radius}) column->resize(size);
     item.resize(size);
   }
-  void set(std::uint32_t entry, const Trace& trace) {
-    x[entry] = trace.origin.x;
-    y[entry] = trace.origin.y;
-    velocity_x[entry] = trace.velocity.x;
-    velocity_y[entry] = trace.velocity.y;
-    radius[entry] = trace.radius;
+  void set(std::uint32_t entry, const Blip& blip) {
+    x[entry] = blip.x;
+    y[entry] = blip.y;
+    velocity_x[entry] = blip.velocity_x;
+    velocity_y[entry] = blip.velocity_y;
+    radius[entry] = blip.radius;
   }
-  [[nodiscard]] Trace get(std::uint32_t entry) const {
-    return {{x[entry], y[entry]}, {velocity_x[entry], velocity_y[entry]}, radius[entry]};
-  }
-};
-
-// Cells of one size, hashed so that a row of cells is a run of buckets and so a run of entries.
-struct CellTable {
-  const std::uint32_t* starts;  // Each bucket's first entry, and one more.
-  std::uint32_t mask;           // The number of buckets, less one.
-  std::uint32_t stride;         // From a cell to the one above.
-
-  // Visits the entries of `count` buckets from `first`, which may wrap.
-  void for_each_range(std::uint32_t first, std::uint32_t count, auto&& visit) const {
-    first &= mask;
-    if (first + count > mask + 1) [[unlikely]] {
-      visit(EntryRange{starts[0], starts[(first + count) & mask]});
-      count = mask + 1 - first;
-    }
-    visit(EntryRange{starts[first], starts[first + count]});
+  [[nodiscard]] Blip get(std::uint32_t entry) const {
+    return {x[entry], y[entry], velocity_x[entry], velocity_y[entry], radius[entry]};
   }
 };
 
-// Appends the items in the ranges that touch the trace between two times, in ticks.
-void sift(const TraceColumns& columns, std::span<const EntryRange> ranges, const Trace& trace, double from,
-          double until, std::vector<std::uint32_t>& found);
+// Square cells of one size, hashed so that a row of cells is a run of buckets and so a run of entries. A blip
+// stays within half a cell of the cell that it is filed in.
+struct CellLevel {
+  int cell_bits;
+  std::uint32_t first_bucket;
+  std::uint32_t mask;    // The number of buckets, less one.
+  std::uint32_t stride;  // From a cell to the one above.
 
-// Appends each pair within the range that touches during the tick.
-void sift_all(const TraceColumns& columns, EntryRange entries, std::vector<ItemPair>& found);
+  [[nodiscard]] std::uint32_t cell_of(std::int32_t coordinate, std::int32_t offset = 0) const {
+    return (static_cast<std::uint32_t>(coordinate) + static_cast<std::uint32_t>(offset)) >> cell_bits;
+  }
+  [[nodiscard]] std::uint32_t place_of(std::uint32_t column, std::uint32_t row) const {
+    return (row * stride + column) & mask;
+  }
+};
 
-// The same for each of the entries and those in its own and the next cells. `buckets` has each entry's.
-void sift_cells(const TraceColumns& columns, EntryRange entries, const CellTable& table,
-                const std::uint32_t* buckets, std::vector<ItemPair>& found);
+struct BlipTable {
+  BlipColumns columns;
+  std::vector<CellLevel> levels;      // Smallest cells first.
+  std::vector<std::uint32_t> starts;  // The first entry of each bucket. The last bucket is for loose entries,
+  std::uint32_t end = BlipColumns::first_entry;  // which run to here and which every search scans.
+};
+
+// What to look for. Times are from the middle of the tick.
+struct BlipSearch {
+  Blip blip;
+  float from;
+  float until;
+  std::array<std::uint32_t, 2> skipped{no_item, no_item};
+};
+
+// A list that whole vectors can be written past the end of.
+struct ItemList {
+  std::vector<std::uint32_t> room;
+  std::size_t size = 0;
+
+  std::uint32_t* end_with_room(std::size_t more) {
+    if (room.size() < size + more + sieve_lanes_max) [[unlikely]]
+      room.resize(2 * size + more + more / 8 + 256);
+    return room.data() + size;
+  }
+  void push_back(std::uint32_t item) {
+    *end_with_room(1) = item;
+    ++size;
+  }
+  [[nodiscard]] std::span<const std::uint32_t> items() const { return {room.data(), size}; }
+};
+
+struct PairList {
+  ItemList first;
+  ItemList second;
+
+  std::size_t grow();  // Returns the room.
+  void clear() { first.size = second.size = 0; }
+  void add(std::uint32_t one, std::uint32_t another) {
+    first.push_back(one);
+    second.push_back(another);
+  }
+  void for_each(const auto& visit) const {
+    for (std::size_t index = 0; index < first.size; ++index) visit(first.room[index], second.room[index]);
+  }
+};
+
+// Appends the items that the search touches, from the first `level_count` levels and, if asked, the loose
+// ones.
+void sift(const BlipTable& table, std::size_t level_count, bool loose, const BlipSearch& search,
+          ItemList& found);
+
+// Appends the pairs that touch during the tick, of one of the entries and one whose bucket is from `low` to
+// `high` after its own. With a `low` of 0 that is each pair once.
+void sift_pairs(const BlipTable& table, EntryRange entries, std::int32_t low, std::int32_t high,
+                PairList& found);
 
 }  // namespace carom

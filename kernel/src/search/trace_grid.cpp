@@ -1,151 +1,134 @@
 #include "search/trace_grid.hpp"
 
+#include <bit>
 #include <numeric>
-#include <utility>
 
 namespace carom {
 namespace {
 
-constexpr std::size_t loose_max = 48;  // Scanning this many costs less than finding cells.
+constexpr std::size_t loose_max = 64;   // Scanning this many costs less than finding cells.
+constexpr std::uint32_t level_gap = 2;  // Empty buckets around a level, which a range may overhang.
+
+double size_below_class(std::size_t size_class) {
+  return __builtin_bit_cast(double,
+                            __builtin_bit_cast(std::uint64_t, 1.0) + (std::uint64_t{size_class} << 49));
+}
 
 }  // namespace
 
 bool TraceGrid::needs_plan(std::size_t count) {
-  if (count <= loose_max) {
-    levels_.clear();
-    loose_bucket_ = 0;
-    planned_count_ = 0;
-    return false;
-  }
   const bool count_drifted = count > planned_count_ + planned_count_ / 4 || count < planned_count_ / 2;
-  return count_drifted || builds_until_plan_-- == 0 || size_ - starts_[loose_bucket_] > 2 * loose_max;
+  return count_drifted || builds_until_plan_-- == 0 || loose_at_build_ > 2 * loose_max;
 }
 
 // Each level starts at the smallest common size that is left, and takes those up to four times as large.
 void TraceGrid::plan(const Sizes& sizes, std::size_t count) {
   constexpr std::size_t classes_per_level = 16;
+  constexpr double cell_size_min =
+      0x1p24;  // Below this a unit would be finer than a double far from the origin.
   planned_count_ = count;
-  builds_until_plan_ = 16;
-  levels_.clear();
-  levels_.reserve(sizes.size() / classes_per_level);
-  loose_bucket_ = 0;
-  for (std::size_t next = 0, left = count; left > loose_max;) {
+  builds_until_plan_ = count > loose_max ? 32 : 256;
+  table_.levels.clear();
+  table_.levels.reserve(cell_bits_max);
+  std::uint32_t bucket_count = 0;
+  for (std::size_t next = 0, left = count; left > loose_max || (next == 0 && left > 0);) {
     std::size_t taken = 0;
-    while (taken < std::max(loose_max / 2, left / 8)) taken += sizes[next++];
+    while (taken < std::min(std::max(loose_max / 2, left / 8), (left + 1) / 2)) taken += sizes[next++];
     const std::size_t common = next;
     while (next < std::min(common + classes_per_level, sizes.size())) taken += sizes[next++];
     // A few large ones are better left to the next level than allowed to widen every cell.
-    for (std::size_t outliers = 0; next > common && outliers + sizes[next - 1] <= 4; taken -= sizes[next])
+    for (std::size_t outliers = 0; next > common && outliers + sizes[next - 1] <= count / 8192;
+         taken -= sizes[next])
       outliers += sizes[--next];
     left -= taken;
 
-    const double size =
-        __builtin_bit_cast(double, __builtin_bit_cast(std::uint64_t, 1.0) + (std::uint64_t{next} << 49));
-    const auto buckets =
-        static_cast<std::uint32_t>(std::bit_ceil(std::max<std::size_t>(taken + taken / 4, 64)));
+    const double cell_size = std::max(2 * size_below_class(next), cell_size_min);
+    if (bucket_count == 0) units_per_length_ = (1 << first_cell_bits) / cell_size;
+    int cell_bits = first_cell_bits;
+    while (std::ldexp(1.001, cell_bits) < cell_size * units_per_length_) ++cell_bits;
+    if (count <= loose_max || cell_bits > cell_bits_max) break;
+    // There can be no more buckets than cells before coordinates wrap.
+    const auto buckets = static_cast<std::uint32_t>(
+        std::bit_ceil(std::clamp<std::size_t>(taken, 64, std::size_t{1} << (32 - cell_bits))));
     // The golden ratio spreads the rows of a region of any shape evenly over the buckets.
     const auto stride = static_cast<std::uint32_t>(buckets * 0.6180339887) | 1;
-    levels_.push_back({overhang / size, loose_bucket_, buckets - 1, stride});
-    loose_bucket_ += buckets;
+    table_.levels.push_back({cell_bits, bucket_count + level_gap, buckets - 1, stride});
+    bucket_count += buckets + 2 * level_gap;
   }
+  table_.starts.resize(bucket_count + 1);
 }
 
 void TraceGrid::begin_build(std::size_t count, std::size_t item_limit) {
-  columns_.make_room(count + loose_max);
+  table_.end = BlipColumns::first_entry + static_cast<std::uint32_t>(count);
+  table_.starts.back() = BlipColumns::first_entry;
+  table_.columns.make_room(table_.end);
   if (filings_.size() < item_limit) filings_.resize(item_limit);
-  if (buckets_.size() < count) buckets_.resize(count);
-  starts_.assign(loose_bucket_ + 1, 0);
-  size_ = strays_ = 0;
+}
+
+void TraceGrid::sort(std::span<const std::uint32_t> items, Crew& crew) {
+  std::vector<std::uint32_t>& starts = table_.starts;
+  std::fill(starts.begin(), starts.end(), 0);
+  for (const std::uint32_t item : items) filings_[item].entry = starts[filings_[item].bucket]++;
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), BlipColumns::first_entry);
+  std::uint32_t* const order = table_.columns.item.data();
+  crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
+    for (const std::uint32_t item : items.subspan(begin, end - begin))
+      order[filings_[item].entry += starts[filings_[item].bucket]] = item;
+  });
+  crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
+    for (auto entry = static_cast<std::uint32_t>(BlipColumns::first_entry + begin);
+         entry < BlipColumns::first_entry + end; ++entry) {
+      const Filing& filing = filings_[order[entry]];
+      table_.columns.set(entry, filing.blip);
+      table_.columns.bucket[entry] = static_cast<std::int32_t>(filing.bucket);
+    }
+  });
+  end_build();
+}
+
+void TraceGrid::end_build() {
+  std::fill_n(&table_.columns.bucket[table_.end], BlipColumns::end_padding, INT32_MAX);
+  loose_at_build_ = table_.end - table_.starts.back();
+  strays_ = 0;
   clutter_ = 0;
 }
 
-// Leaves each bucket's end, from which build() counts down to its start.
-void TraceGrid::sum_counts() {
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  size_ = starts_.back();
-}
-
-void TraceGrid::add(std::uint32_t item, const Trace& trace) {
-  columns_.make_room(size_ + 1);
-  append(item, trace);
+void TraceGrid::add_loose(std::uint32_t item, const Blip& blip) {
+  table_.columns.make_room(table_.end + 1);
+  filings_[item].entry = table_.end;
+  write(table_.end++, item, blip, 0);
   ++strays_;
 }
 
-bool TraceGrid::still_fits(const Filing& filing, const Trace& trace, double now) const {
-  const Level& level = levels_[filing.level];
-  const Box box = Box::around(trace.at(now), trace.at(1)).grown(trace.radius);
-  const Cell highest = cell_of(box.low, level, overhang);
-  const Cell lowest = cell_of(box.high, level, -overhang);
-  const auto holds = [](Int low, std::uint16_t filed, Int high) {
-    return static_cast<std::uint16_t>(filed - low) <= high - low;
-  };
-  return holds(lowest.column, filing.column, highest.column) && holds(lowest.row, filing.row, highest.row);
-}
-
-void TraceGrid::update(std::uint32_t item, const Trace& trace, double now) {
-  const Filing filing = filings_[item];
-  if (filing.level == loose || still_fits(filing, trace, now)) return columns_.set(filing.entry, trace);
-  constexpr double nowhere = 1e100;
-  columns_.set(filing.entry, {{nowhere, nowhere}});
-  add(item, trace);
-}
-
-void TraceGrid::search(std::size_t level_count, EntryRange also, const Trace& trace, double from,
-                       double until, std::vector<std::uint32_t>& found) const {
-  std::array<EntryRange, 32> ranges;  // NOLINT(*-member-init): only what is written is read.
-  std::size_t count = 0;
-  const auto scan = [&](EntryRange range) {
-    ranges[count++] = range;
-    if (count == ranges.size())
-      sift(columns_, {ranges.data(), std::exchange(count, 0)}, trace, from, until, found);
-  };
-  if (also.begin != also.end) scan(also);
-  const Box box = Box::around(trace.at(from), trace.at(until)).grown(trace.radius);
-  for (const Level& level : std::span{levels_}.first(level_count)) {
-    const Cell low = cell_of(box.low, level, -0.5);
-    const Cell high = cell_of(box.high, level, 0.5);
-    const Int columns = high.column - low.column + 1;
-    const Int rows = high.row - low.row + 1;
-    // Beyond this, two rows could share a bucket.
-    if (rows > level.mask || columns > level.mask || columns * rows * 4 > level.mask) {
-      scan(entries_of(level));
-      continue;
-    }
-    const CellTable table = table_of(level);
-    for (Int row = low.row; row <= high.row; ++row)
-      table.for_each_range(bucket_of({low.column, row}, level), static_cast<std::uint32_t>(columns), scan);
-  }
-  sift(columns_, {ranges.data(), count}, trace, from, until, found);
-}
-
-void TraceGrid::near(const Trace& trace, double from, double until, std::vector<std::uint32_t>& found) {
-  if (empty()) return;
-  clutter_ += strays_;
-  search(levels_.size(), {starts_[loose_bucket_], size_}, trace, from, until, found);
-}
-
-void TraceGrid::pairs(std::vector<ItemPair>& found, std::vector<std::uint32_t>& scratch, unsigned share,
-                      unsigned shares) const {
-  const auto share_of = [&](EntryRange all) {
-    const std::size_t count = all.end - all.begin;
-    return EntryRange{all.begin + static_cast<std::uint32_t>(count * share / shares),
-                      all.begin + static_cast<std::uint32_t>(count * (share + 1) / shares)};
+void TraceGrid::pairs(PairList& found, ItemList& scratch, Share share) const {
+  const auto share_of = [&](std::uint32_t begin, std::uint32_t end) {
+    return EntryRange{begin + static_cast<std::uint32_t>(share.begin(end - begin)),
+                      begin + static_cast<std::uint32_t>(share.end(end - begin))};
   };
   const auto pair_with_smaller = [&](EntryRange entries, std::size_t level_count) {
     for (std::uint32_t entry = entries.begin; level_count > 0 && entry < entries.end; ++entry) {
-      scratch.clear();
-      search(level_count, {}, columns_.get(entry), 0, 1, scratch);
-      for (const std::uint32_t item : scratch) found.push_back({columns_.item[entry], item});
+      scratch.size = 0;
+      sift(table_, level_count, false, {table_.columns.get(entry), -0.5F, 0.5F}, scratch);
+      for (const std::uint32_t item : scratch.items()) found.add(table_.columns.item[entry], item);
     }
   };
-  for (std::size_t index = 0; index < levels_.size(); ++index) {
-    const EntryRange entries = share_of(entries_of(levels_[index]));
-    sift_cells(columns_, entries, table_of(levels_[index]), buckets_.data(), found);
-    pair_with_smaller(entries, index);
+  for (std::size_t index = 0; index < table_.levels.size(); ++index) {
+    const CellLevel& level = table_.levels[index];
+    const auto size = static_cast<std::int32_t>(level.mask + 1);
+    const auto up = static_cast<std::int32_t>(level.stride);
+    const auto buckets = [&](std::int32_t first, std::int32_t end) {
+      return share_of(table_.starts[level.first_bucket + first], table_.starts[level.first_bucket + end]);
+    };
+    // Its own cell and the next, then the three above; and each again where the buckets wrap.
+    sift_pairs(table_, buckets(0, size), 0, 1, found);
+    sift_pairs(table_, buckets(size - 1, size), 1 - size, 1 - size, found);
+    sift_pairs(table_, buckets(0, size - up + 1), up - 1, up + 1, found);
+    sift_pairs(table_, buckets(size - up - 1, size), up - 1 - size, up + 1 - size, found);
+    pair_with_smaller(buckets(0, size), index);
   }
-  const EntryRange loose_entries{starts_[loose_bucket_], size_};
-  if (share == 0) sift_all(columns_, loose_entries, found);
-  pair_with_smaller(share_of(loose_entries), levels_.size());
+  const EntryRange loose = share_of(table_.starts.back(), table_.end);
+  sift_pairs(table_, loose, 0, 0, found);
+  pair_with_smaller(loose, table_.levels.size());
 }
 
 }  // namespace carom

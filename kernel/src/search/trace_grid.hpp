@@ -3,21 +3,28 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "search/box_tree.hpp"
 #include "search/sieve.hpp"
+#include "tick/crew.hpp"
 
 namespace carom {
 
+// A circle in straight motion, which holds a disk for the rest of the tick.
+struct Trace {
+  Point middle;  // Where its line is half way through the tick.
+  Point velocity;
+  double radius = 0;
+};
+
 class TraceGrid {
  public:
-  // Files trace_of(item) for each item, from the time `now` to the end of the tick. Items are below
-  // `item_limit`.
+  // Files trace_of(item) for each item. Items are below `item_limit`.
   template <class TraceOf>
-  void build(std::span<const std::uint32_t> items, std::size_t item_limit, double now,
+  void build(std::span<const std::uint32_t> items, std::size_t item_limit, Crew& crew,
              const TraceOf& trace_of) {
     if (needs_plan(items.size())) {
       Sizes sizes{};
@@ -25,128 +32,135 @@ class TraceGrid {
       plan(sizes, items.size());
     }
     begin_build(items.size(), item_limit);
-    if (levels_.empty()) {
-      for (const std::uint32_t item : items) append(item, trace_of(item));
-      return;
+    if (table_.levels.empty()) {
+      std::uint32_t entry = BlipColumns::first_entry;
+      for (const std::uint32_t item : items) {
+        filings_[item].entry = entry;
+        write(entry++, item, to_blip(trace_of(item)), 0);
+      }
+      return end_build();
     }
-    for (const std::uint32_t item : items) ++starts_[file(filings_[item], trace_of(item), now)];
-    sum_counts();
-    for (const std::uint32_t item : items) {
-      Filing& filing = filings_[item];
-      const std::uint32_t bucket = filing.entry;
-      filing.entry = --starts_[bucket];
-      columns_.set(filing.entry, trace_of(item));
-      columns_.item[filing.entry] = item;
-      buckets_[filing.entry] = filing.level == loose ? 0 : bucket - levels_[filing.level].first_bucket;
-    }
+    crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
+      for (const std::uint32_t item : items.subspan(begin, end - begin)) {
+        const Blip blip = to_blip(trace_of(item));
+        filings_[item] = {blip, bucket_for(blip), 0};
+      }
+    });
+    sort(items, crew);
   }
 
   // An item that was not there at the last build.
-  void add(std::uint32_t item, const Trace& trace);
-  void update(std::uint32_t item, const Trace& trace, double now);
-  // Whether patches have slowed searches by more than a build would cost.
-  [[nodiscard]] bool is_cluttered() const { return clutter_ > 32 * std::size_t{size_} + 4096; }
-  // Of the smallest cells, or infinite where every search looks at everything.
-  [[nodiscard]] double cell_size() const {
-    return levels_.empty() ? 0x1p64 : 1 / levels_[0].cells_per_length;
+  void add(std::uint32_t item, const Trace& trace) { add_loose(item, to_blip(trace)); }
+  // `now` is in ticks, as are the times below.
+  void update(std::uint32_t item, const Trace& trace, double now) {
+    const Blip blip = to_blip(trace);
+    const Filing& filing = filings_[item];
+    if (filing.entry >= table_.starts.back() || still_fits(filing, blip, static_cast<float>(now - 0.5)))
+        [[likely]]
+      return table_.columns.set(filing.entry, blip);
+    table_.columns.item[filing.entry] = no_item;
+    add_loose(item, blip);
   }
-  [[nodiscard]] bool empty() const { return size_ == 0; }
+  void prefetch(std::uint32_t item) const { __builtin_prefetch(&filings_[item]); }
 
-  // Appends the items that may touch the trace between two times, each once.
-  void near(const Trace& trace, double from, double until, std::vector<std::uint32_t>& found);
-  // Appends the pairs that may touch during the tick, each once. The work comes in `shares`, which may run at
+  // Whether patches have slowed searches by more than a build would cost.
+  [[nodiscard]] bool is_cluttered() const { return clutter_ > 64 * std::size_t{table_.end} + 4096; }
+  [[nodiscard]] bool empty() const { return table_.end == BlipColumns::first_entry; }
+  // Of the smallest cells, or vast where every search looks at everything.
+  [[nodiscard]] double cell_size() const {
+    return table_.levels.empty() ? 0x1p64 : (1 << first_cell_bits) / units_per_length_;
+  }
+
+  // Appends the items that may touch the trace between two times, each once, but for two that are skipped.
+  void near(const Trace& trace, double from, double until, std::array<std::uint32_t, 2> skipped,
+            ItemList& found) {
+    clutter_ += strays_;
+    sift(table_, table_.levels.size(), true,
+         {to_blip(trace), static_cast<float>(from - 0.5), static_cast<float>(until - 0.5), skipped}, found);
+  }
+  // Appends the pairs that may touch during the tick, each once. The work comes in shares, which may run at
   // the same time. Only just after a build.
-  void pairs(std::vector<ItemPair>& found, std::vector<std::uint32_t>& scratch, unsigned share,
-             unsigned shares) const;
+  void pairs(PairList& found, ItemList& scratch, Share share) const;
 
  private:
-  static constexpr std::uint32_t loose = UINT32_MAX;  // The level of entries that every search scans.
+  static constexpr int first_cell_bits = 12;
+  static constexpr int cell_bits_max = 26;
   using Sizes = std::array<std::uint32_t, 512>;  // How many traces there are of each eighth of an octave.
 
-  // A trace stays within half a cell of the cell that it is filed in.
-  struct Level {
-    double cells_per_length;
-    std::uint32_t first_bucket;
-    std::uint32_t mask;
-    std::uint32_t stride;
-  };
-  struct Filing {
+  struct alignas(32) Filing {
+    Blip blip;  // As it was filed.
+    std::uint32_t bucket;
     std::uint32_t entry;
-    std::uint32_t level;
-    std::uint16_t column;
-    std::uint16_t row;
-  };
-  struct Cell {
-    Int column;
-    Int row;
   };
 
-  // The offset makes truncation round down. Coordinates reach 2^38 cells, which leaves 12 bits within a cell.
-  static Cell cell_of(Point point, const Level& level, double shift) {
-    return {static_cast<Int>(point.x * level.cells_per_length + (0x1p40 + shift)),
-            static_cast<Int>(point.y * level.cells_per_length + (0x1p40 + shift))};
-  }
-  static constexpr double overhang = 0.498;  // Half a cell, less the error of cell_of().
-
-  static double speed_of(const Trace& trace) {
-    return std::max(std::abs(trace.velocity.x), std::abs(trace.velocity.y));
-  }
   static std::size_t size_class(const Trace& trace) {
     // More than the half of its travel that filing needs, so that most new paths still fit.
-    const double size = trace.radius + speed_of(trace) * 0.75 + 1;
+    const double size =
+        trace.radius * 1.02 + std::max(std::abs(trace.velocity.x), std::abs(trace.velocity.y)) * 0.75 + 1;
     return (__builtin_bit_cast(std::uint64_t, size) - __builtin_bit_cast(std::uint64_t, 1.0)) >> 49;
   }
+  static float speed_of(const Blip& blip) {
+    return std::max(std::abs(blip.velocity_x), std::abs(blip.velocity_y));
+  }
 
-  // Returns the bucket, which also waits in filing.entry.
-  std::uint32_t file(Filing& filing, const Trace& trace, double now) const {
-    const double size = trace.radius + speed_of(trace) * (1 - now) * 0.5;
-    for (std::uint32_t index = 0; index < levels_.size(); ++index) {
-      const Level& level = levels_[index];
-      if (size * level.cells_per_length > overhang) continue;
-      const Cell cell = cell_of(trace.at((1 + now) * 0.5), level, 0);
-      filing = {level.first_bucket + (bucket_of(cell, level) & level.mask), index,
-                static_cast<std::uint16_t>(cell.column), static_cast<std::uint16_t>(cell.row)};
-      return filing.entry;
+  // The padding covers the touch tolerance, the blur of instants, and all rounding here. One so large that
+  // wrapped coordinates could hide a match is made to match everything.
+  [[nodiscard]] Blip to_blip(const Trace& trace) const {
+    const Point middle = trace.middle * units_per_length_;
+    const Point velocity = trace.velocity * units_per_length_;
+    Blip blip{static_cast<std::int32_t>(static_cast<Int>(middle.x)),
+              static_cast<std::int32_t>(static_cast<Int>(middle.y)), static_cast<float>(velocity.x),
+              static_cast<float>(velocity.y), static_cast<float>(trace.radius * units_per_length_)};
+    const float size = blip.radius + speed_of(blip);
+    blip.radius = size < 0x1p28F ? blip.radius + size * 0x1p-14F + 4 : 1e18F;
+    return blip;
+  }
+
+  [[nodiscard]] std::uint32_t bucket_for(const Blip& blip) const {
+    const float width = 2 * blip.radius + speed_of(blip) + 4;
+    for (const CellLevel& level : table_.levels) {
+      if (width <= static_cast<float>(1 << level.cell_bits))
+        return level.first_bucket + level.place_of(level.cell_of(blip.x), level.cell_of(blip.y));
     }
-    filing = {loose_bucket_, loose, 0, 0};
-    return filing.entry;
-  }
-  static std::uint32_t bucket_of(Cell cell, const Level& level) {
-    return static_cast<std::uint32_t>(cell.row) * level.stride + static_cast<std::uint32_t>(cell.column);
-  }
-  void append(std::uint32_t item, const Trace& trace) {
-    filings_[item] = {size_, loose, 0, 0};
-    columns_.set(size_, trace);
-    columns_.item[size_++] = item;
+    return static_cast<std::uint32_t>(table_.starts.size() - 1);
   }
 
+  [[nodiscard]] bool still_fits(const Filing& filing, const Blip& blip, float now) const {
+    const CellLevel* level = table_.levels.data();
+    while (filing.bucket > level->first_bucket + level->mask) ++level;
+    const std::int32_t cell = 1 << level->cell_bits;
+    const auto reach = [&](std::int32_t filed, std::int32_t middle, float velocity) {
+      const auto centre = static_cast<std::uint32_t>((filed & -cell) + cell / 2);
+      const auto offset =
+          static_cast<float>(static_cast<std::int32_t>(static_cast<std::uint32_t>(middle) - centre));
+      return std::max(std::abs(offset + velocity * now), std::abs(offset + velocity * 0.5F));
+    };
+    return std::max(reach(filing.blip.x, blip.x, blip.velocity_x),
+                    reach(filing.blip.y, blip.y, blip.velocity_y)) +
+               blip.radius + 2 <=
+           static_cast<float>(cell);
+  }
+
+  void write(std::uint32_t entry, std::uint32_t item, const Blip& blip, std::uint32_t bucket) {
+    table_.columns.set(entry, blip);
+    table_.columns.item[entry] = item;
+    table_.columns.bucket[entry] = static_cast<std::int32_t>(bucket);
+  }
+  void add_loose(std::uint32_t item, const Blip& blip);
   [[nodiscard]] bool needs_plan(std::size_t count);
   void plan(const Sizes& sizes, std::size_t count);
   void begin_build(std::size_t count, std::size_t item_limit);
-  void sum_counts();
-  [[nodiscard]] CellTable table_of(const Level& level) const {
-    return {&starts_[level.first_bucket], level.mask, level.stride};
-  }
-  [[nodiscard]] EntryRange entries_of(const Level& level) const {
-    return {starts_[level.first_bucket], starts_[level.first_bucket + level.mask + 1]};
-  }
-  [[nodiscard]] bool still_fits(const Filing& filing, const Trace& trace, double now) const;
-  // Searches the first `level_count` levels, and the entries of `also`.
-  void search(std::size_t level_count, EntryRange also, const Trace& trace, double from, double until,
-              std::vector<std::uint32_t>& found) const;
+  void sort(std::span<const std::uint32_t> items, Crew& crew);
+  void end_build();
 
-  std::vector<Level> levels_;  // Smallest cells first.
-  std::vector<std::uint32_t>
-      starts_;  // The first entry of each bucket of each level, then of the loose ones.
-  std::uint32_t loose_bucket_ = 0;
-  TraceColumns columns_;
-  std::vector<std::uint32_t> buckets_;  // By entry.
-  std::vector<Filing> filings_;         // By item.
-  std::uint32_t size_ = 0;
-  std::uint32_t strays_ = 0;  // Entries that became loose since the build.
-  std::size_t clutter_ = 0;   // How many of those have been scanned.
+  BlipTable table_{.starts = {BlipColumns::first_entry}};
+  double units_per_length_ = 0x1p-12;
+  std::vector<Filing> filings_;  // By item.
+  std::uint32_t strays_ = 0;     // Entries that became loose since the build.
+  std::size_t clutter_ = 0;      // How many of those have been scanned.
   std::size_t planned_count_ = 0;
   std::uint32_t builds_until_plan_ = 0;
+  std::size_t loose_at_build_ = 0;
 };
 
 }  // namespace carom

@@ -50,8 +50,9 @@ struct alignas(64) Motion {
   Raw velocity;
   Int radius = 0;
   Instant since = 0;
-  Int clearance = 0;        // It can move at least this far and stay clear of all scenery.
-  std::uint32_t stamp = 0;  // Changes with its path, so that older forecasts are dropped.
+  Int clearance = 0;              // It can move at least this far and stay clear of all scenery.
+  std::uint16_t quiet_ticks = 0;  // If it goes straight on, it is clear for this many more.
+  std::uint16_t stamp = 0;        // Changes with its path, so that older forecasts are dropped.
   Flags flags = 0;
   std::uint8_t impacts = 0;  // In this tick, up to 255.
   std::uint8_t loss = 0;     // The sum of 1 - restitution over those, in sixteenths.
@@ -62,7 +63,7 @@ struct alignas(64) Motion {
   void set(Flags all, bool on) { on ? set(all) : clear(all); }
 
   // The resting solver is approximate, so a disk in its care is struck only on this smaller core.
-  [[nodiscard]] Int core() const { return radius - radius / 32; }
+  [[nodiscard]] Int core() const { return radius - (radius >> 5); }
   [[nodiscard]] Int hard_radius() const { return is(flag::heap) ? core() : radius; }
 };
 

@@ -43,12 +43,6 @@ std::optional<Slot> State::slot_of(DiskId id) const {
   return slot;
 }
 
-Part State::part_of(Target target) const {
-  if (target.is_disk()) return {PartKind::disk, ids[target.index()]};
-  if (target.is_obstacle()) return scenery->obstacles[target.index()].part;
-  return target.is_paddle() ? Part{PartKind::paddle, target.index()} : Part{};
-}
-
 Material State::material_of(Target part) const {
   return part.is_paddle() ? Material::of(scenery->definition.paddles[part.index()])
                           : scenery->obstacles[part.index()].material;
@@ -88,6 +82,7 @@ void State::refresh(Slot slot) {
   motion.set(flag::lively, motion.is(flag::forced) || damped || settings.drag || bodies[slot].rim != 0);
   motion.set(flag::layered, extra.layers != 1 || extra.mask != all_layers);
   motion.clear(flag::digested);
+  motion.quiet_ticks = 0;
   awake_flags |= motion.flags;
 }
 

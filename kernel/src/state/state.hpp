@@ -98,7 +98,11 @@ struct State {
 
   // Absent if there never was such a disk or it was removed.
   [[nodiscard]] std::optional<Slot> slot_of(DiskId id) const;
-  [[nodiscard]] Part part_of(Target target) const;
+  [[nodiscard]] Part part_of(Target target) const {
+    if (target.is_disk()) return {PartKind::disk, ids[target.index()]};
+    if (target.is_obstacle()) return scenery->obstacles[target.index()].part;
+    return target.is_paddle() ? Part{PartKind::paddle, target.index()} : Part{};
+  }
   [[nodiscard]] Material material_of(Target part) const;
 
   [[nodiscard]] grid::Mover mover(Slot slot) const {

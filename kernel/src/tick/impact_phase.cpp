@@ -21,22 +21,15 @@ void release_after_impact(State& state, Slot slot) {
 
 }  // namespace
 
-void ImpactPhase::run() {
-  budget_.reset();
-  forecast_all();
-  const auto is_current = [this](const Meeting& meeting) {
-    return state_.motions[meeting.disk].stamp == meeting.disk_stamp &&
-           (!meeting.target.is_disk() ||
-            state_.motions[meeting.target.index()].stamp == meeting.target_stamp);
-  };
-  agenda_.run(is_current, [this](const Meeting& meeting) { meet(meeting); });
-}
-
 void ImpactPhase::meet(const Meeting& meeting) {
+  // A stamp can come round again.
+  if (state_.motions[meeting.disk].is(flag::out) ||
+      (meeting.target.is_disk() && state_.motions[meeting.target.index()].is(flag::out)))
+    return;
   if (meeting.target.is_disk()) return meet_disk(meeting.disk, meeting.target.index(), meeting.instant);
   if (meeting.target) return meet_part(meeting.disk, meeting.target, meeting.instant);
   stage_.advance(meeting.disk, meeting.instant);
-  restart({&meeting.disk, 1}, meeting.instant);
+  forecaster_.restart({&meeting.disk, 1}, meeting.instant);
 }
 
 void ImpactPhase::meet_disk(Slot first, Slot second, Instant now) {
@@ -51,7 +44,7 @@ void ImpactPhase::meet_disk(Slot first, Slot second, Instant now) {
   if (!within_budget(slots, now)) return freeze(slots, now);
   if (closing) return collide(*contact, slots, now);
   if (contact && gap_between(a, b, 0).is_pressed()) return settle(*contact, slots, now);
-  restart(slots, now);
+  forecaster_.restart(slots, now);
 }
 
 void ImpactPhase::meet_part(Slot slot, Target part, Instant now) {
@@ -64,7 +57,7 @@ void ImpactPhase::meet_part(Slot slot, Target part, Instant now) {
   if (contact && state_.part_of(part).kind == PartKind::pocket)
     return stage_.take_out(slot, EventKind::pocket, state_.part_of(part), now);
   if (!within_budget(slots, now)) return freeze(slots, now);
-  if (!contact) return restart(slots, now);
+  if (!contact) return forecaster_.restart(slots, now);
 
   constexpr std::uint8_t rattles_max = 64;
   const bool rattling =
@@ -78,7 +71,7 @@ void ImpactPhase::meet_part(Slot slot, Target part, Instant now) {
   } else if (gap.is_hugged()) {
     glide(state_, *contact, gap);
   }
-  restart(slots, now);
+  forecaster_.restart(slots, now);
 }
 
 inline void ImpactPhase::bring(std::span<const Slot> slots, Instant now) {
@@ -98,10 +91,12 @@ inline bool ImpactPhase::within_budget(std::span<const Slot> slots, Instant now)
   }
   if (!busy) return true;
   const WorkBudget::Verdict verdict = budget_.charge(slots.front(), slots.back(), 1);
-  if (verdict == WorkBudget::Verdict::just_spent)
-    stage_.log.add(
-        {EventKind::jam, state_.ids[slots.front()], {}, now, state_.motions[slots.front()].position});
+  if (verdict == WorkBudget::Verdict::just_spent) report_jam(slots.front(), now);
   return verdict == WorkBudget::Verdict::within;
+}
+
+void ImpactPhase::report_jam(Slot slot, Instant now) {
+  stage_.log.add({EventKind::jam, state_.ids[slot], {}, now, state_.motions[slot].position});
 }
 
 // They stand still for the rest of the tick, and then have their velocities back.
@@ -112,7 +107,7 @@ void ImpactPhase::freeze(std::span<const Slot> slots, Instant now) {
     frozen_.push_back({slot, std::exchange(motion.velocity, {})});
     motion.set(flag::frozen | flag::held);
     if (state_.bodies[slot].restitution < grid::elastic) motion.set(flag::heap);
-    restart({&slot, 1}, now);
+    forecaster_.restart({&slot, 1}, now);
   }
 }
 
@@ -142,7 +137,7 @@ void ImpactPhase::collide(const Contact& contact, std::span<const Slot> slots, I
   const Impulse impulse = strike(state_, contact, contact.material.restitution);
   record(contact, impulse, 1, now);
   for (const Slot slot : slots) release_after_impact(state_, slot);
-  restart(slots, now);
+  forecaster_.restart(slots, now);
 }
 
 void ImpactPhase::settle(const Contact& contact, std::span<const Slot> slots, Instant now) {
@@ -157,30 +152,24 @@ void ImpactPhase::settle(const Contact& contact, std::span<const Slot> slots, In
 
 void ImpactPhase::resolve_cluster(const Contact& seed, Instant now, Int hush) {
   const Cluster::Outcome outcome = cluster_.resolve(seed, now, hush);
-  if (outcome.jammed)
-    stage_.log.add({EventKind::jam, state_.ids[seed.disk], {}, now, state_.motions[seed.disk].position});
   for (const Cluster::Touch& touch : cluster_.touches()) {
     if (touch.impacts > 0) record(touch.contact, touch.impulse, touch.impacts, now);
   }
-
+  bool jammed = outcome.jammed;
   for (const Slot slot : cluster_.struck()) {
     if (hush == 0) release_after_impact(state_, slot);
     if (outcome.work <= WorkBudget::free_impacts) continue;
     state_.motions[slot].impacts = std::max(state_.motions[slot].impacts, WorkBudget::free_impacts);
-    if (budget_.charge(seed.disk, slot, slot == cluster_.struck().back() ? outcome.work : 0) ==
-            WorkBudget::Verdict::just_spent &&
-        !outcome.jammed)
-      stage_.log.add({EventKind::jam, state_.ids[seed.disk], {}, now, state_.motions[seed.disk].position});
+    // The group has its whole allowance only once the last disk has joined it.
+    const Int work = slot == cluster_.struck().back() ? outcome.work : 0;
+    jammed |= budget_.charge(seed.disk, slot, work) == WorkBudget::Verdict::just_spent;
   }
-  restart(cluster_.struck(), now);
+  if (jammed) report_jam(seed.disk, now);
+  forecaster_.restart(cluster_.struck(), now);
 }
 
-inline void ImpactPhase::record(const Contact& contact, Impulse impulse, std::uint32_t impacts, Instant now) {
-  stage_.log.add({EventKind::impact, state_.ids[contact.disk], state_.part_of(contact.other), now,
-                  state_.motions[contact.disk].position, contact.axis, impulse});
-  (contact.other.is_disk() ? state_.disk_impacts : state_.wall_impacts) += impacts;
-  if (!contact.other.is_disk() || contact.material.restitution == grid::elastic) return;
-  // Disks that lose so much in one tick are packing together, and taking each impact in turn would not end.
+// Disks that lose so much in one tick are packing together, and taking each impact in turn would not end.
+void ImpactPhase::note_loss(const Contact& contact) {
   for (const Slot slot : {contact.disk, contact.other.index()}) {
     Motion& motion = state_.motions[slot];
     motion.loss =

@@ -9,7 +9,8 @@ namespace carom {
 
 struct Stage {
   State state;
-  Neighbours neighbours{state};
+  Crew crew;
+  Neighbours neighbours{state, crew};
   EventLog log;
 
   Stage() = default;
@@ -20,8 +21,13 @@ struct Stage {
   void advance(Slot slot, Instant now);
   // Removes a disk from play where it is. It keeps its slot, and can be placed again.
   void take_out(Slot slot, EventKind why, Part into, Instant now);
-  // Does so if it is too far away or too fast.
-  bool take_out_if_beyond_limits(Slot slot, Instant now);
+  // Whether it is neither too far away nor too fast.
+  [[nodiscard]] bool is_within_limits(Slot slot) const;
+  bool take_out_if_beyond_limits(Slot slot, Instant now) {
+    if (is_within_limits(slot)) return false;
+    take_out(slot, EventKind::out_of_range, {}, now);
+    return true;
+  }
 };
 
 // Reports the sensors that a disk enters and leaves on its way to `until`.
@@ -34,16 +40,17 @@ inline void Stage::advance(Slot slot, Instant now) {
   carom::advance(state, slot, now);
 }
 
-inline bool Stage::take_out_if_beyond_limits(Slot slot, Instant now) {
+inline bool Stage::is_within_limits(Slot slot) const {
   const Motion& motion = state.motions[slot];
-  const auto size = [](Raw vector) { return std::max(magnitude(vector.x), magnitude(vector.y)); };
-  Int speed = size(motion.velocity);
-  if (motion.is(flag::lively))
-    speed = std::max({speed, magnitude(state.bodies[slot].rim), size(state.extras[slot].roll)});
-  if (speed <= limits::speed_max.raw && size(motion.position) <= state.settings.coordinate_max) [[likely]]
+  const auto holds = [](Int limit, Raw vector) {
+    return std::max<std::uint64_t>(vector.x + limit, vector.y + limit) <=
+           2 * static_cast<std::uint64_t>(limit);
+  };
+  const Int speed_max = limits::speed_max.raw;
+  if (motion.is(flag::lively) &&
+      !(holds(speed_max, {state.bodies[slot].rim, 0}) && holds(speed_max, state.extras[slot].roll)))
     return false;
-  take_out(slot, EventKind::out_of_range, {}, now);
-  return true;
+  return holds(speed_max, motion.velocity) && holds(state.settings.coordinate_max, motion.position);
 }
 
 }  // namespace carom

@@ -23,7 +23,7 @@ void Stepper::step() {
     if (!state_.motions[slot].is(flag::curved | flag::held)) plan_piece(state_, slot);
   });
   impacts_.run();
-  impacts_.thaw();
+
   end_tick();
 }
 
@@ -52,28 +52,68 @@ bool Stepper::has_stopped(Slot slot) const {
          wide_dot(extra.field, extra.field) <= wide_product(grip, grip);
 }
 
+inline void Stepper::end_tick_of(Slot slot) {
+  Motion& motion = state_.motions[slot];
+  if (is_zero(motion.velocity) && has_stopped(slot)) motion.set(flag::asleep);
+  motion.since = 0;
+  motion.impacts = motion.loss = 0;
+  motion.clear(flag::passing);
+}
+
+// Takes to the end of the tick the disks that nothing need be booked or reported for, and leaves the rest
+// pending.
+[[gnu::flatten]] Stepper::Census Stepper::end_tick_quietly(std::span<const Slot> slots) {
+  const bool has_sensors = !state_.scenery->edges.empty();
+  Census census;
+  for (const Slot slot : slots) {
+    Motion& motion = state_.motions[slot];
+    if (!motion.is(flag::idle | flag::lively) && !has_sensors) [[likely]] {
+      const Raw travel = motion.since == 0 ? motion.velocity : over(motion.velocity, tick_end - motion.since);
+      motion.position += travel;
+      motion.clearance -= taxicab(travel);
+    } else if (motion.is(flag::idle)) {
+      ++census.idle;
+      continue;
+    } else if (motion.is(flag::held) && !has_sensors && state_.extras[slot].decay == unit_one) {
+      advance(state_, slot, tick_end);
+      if (stage_.is_within_limits(slot)) end_lively_tick(state_, slot);
+    } else {
+      motion.set(flag::pending);
+      census.flags |= flag::pending;
+      continue;
+    }
+    if (stage_.is_within_limits(slot)) [[likely]] {
+      end_tick_of(slot);
+    } else {
+      motion.since = tick_end;
+      motion.set(flag::pending);
+    }
+    census.flags |= motion.flags;
+  }
+  return census;
+}
+
 void Stepper::end_tick() {
   constexpr std::size_t idle_worth_parking = 32;
   state_.sort_active();
-  std::size_t idle = 0;
-  Flags awake_flags = 0;
-  for (const Slot slot : state_.active) {
+  const std::span<const Slot> active{state_.active};
+  const unsigned shares = stage_.crew.shares_for(active.size());
+  stage_.crew.run(shares, [&](Share share) { censuses_[share.index] = end_tick_quietly(share.of(active)); });
+  Census all;
+  for (const Census& census : std::span{censuses_}.first(shares))
+    all = {all.idle + census.idle, static_cast<Flags>(all.flags | census.flags)};
+  if (all.idle >= idle_worth_parking) idle_visits_ += all.idle;
+
+  for (const Slot slot : (all.flags & flag::pending) != 0 ? active : active.first(0)) {
     Motion& motion = state_.motions[slot];
-    if (motion.is(flag::idle)) {
-      ++idle;
-      continue;
-    }
+    if (!motion.is(flag::pending)) continue;
     stage_.advance(slot, tick_end);
     if (motion.is(flag::lively)) end_lively_tick(state_, slot);
     if (stage_.take_out_if_beyond_limits(slot, tick_end)) continue;
-    if (is_zero(motion.velocity) && has_stopped(slot)) motion.set(flag::asleep);
-    motion.since = 0;
-    motion.impacts = motion.loss = 0;
-    motion.clear(flag::passing);
-    awake_flags |= motion.flags;
+    end_tick_of(slot);
+    all.flags |= motion.flags;
   }
-  state_.awake_flags = awake_flags;
-  if (idle >= idle_worth_parking) idle_visits_ += idle;
+  state_.awake_flags = all.flags;
 
   for (std::uint32_t index = 0; index < state_.paddles.size(); ++index)
     state_.paddles[index] = PaddleSweep{state_, index}.at_end();

@@ -29,8 +29,8 @@ class Caster {
     double stretch = std::max(stage_.neighbours.search_length(), radius) / length;
     for (double begin = 0; begin < 1 && static_cast<double>(instant_) * 0x1p-40 >= begin; stretch *= 1.5) {
       const double end = std::min(begin + stretch, 1.0);
-      for (const Slot slot :
-           stage_.neighbours.disks_near({to_point(from_) + travel * begin, travel * (end - begin), radius})) {
+      for (const Slot slot : stage_.neighbours.disks_near(
+               {to_point(from_) + travel * ((begin + end) / 2), travel * (end - begin), radius})) {
         const bool wanted =
             (state_.extras[slot].layers & cast_.layers) != 0 && cast_.ignore != state_.ids[slot];
         if (wanted && !state_.motions[slot].is(flag::out)) consider(Target::disk(slot));
@@ -99,7 +99,7 @@ std::vector<DiskId> disks_overlapping(Stage& stage, Vec low, Vec high, Fixed mar
   // A box is within a circle that sweeps along its longer side.
   const Point size = to_point(to - from);
   const Point across = size.x < size.y ? Point{size.x, 0} : Point{0, size.y};
-  const Trace trace{to_point(from) + across * 0.5, size - across,
+  const Trace trace{to_point(from) + size * 0.5, size - across,
                     (across.x + across.y) / 2 + static_cast<double>(reach) + search_margin};
   std::vector<DiskId> found;
   for (const Slot slot : stage.neighbours.disks_near(trace)) {

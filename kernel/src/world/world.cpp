@@ -69,6 +69,8 @@ Result<World> World::from_snapshot(std::span<const std::byte> snapshot) {
 
 void World::set_execution(const Execution& execution) {
   parts_->stage.neighbours.all_pairs = execution.all_pairs;
+  parts_->stage.crew.set_threads(execution.threads);
+  parts_->note_change();
 }
 
 Result<> World::apply(const Command& command) {
