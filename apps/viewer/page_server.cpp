@@ -22,20 +22,37 @@ net::Response page_file(const std::string& name) {
                       {"x-content-type-options", "nosniff"}}};
 }
 
+std::string random_path() {
+  std::random_device entropy;
+  return hash_text(std::uniform_int_distribution<std::uint64_t>{}(entropy));
+}
+
 }  // namespace
 
 Result<std::string> PageServer::listen(std::uint16_t port) {
-  std::random_device entropy;
-  secret_ = hash_text(std::uniform_int_distribution<std::uint64_t>{}(entropy));
+  secret_ = random_path();
   Result<net::Listener> listener =
       net::Listener::open(loop_, {.port = port}, [this](const net::Exchange& exchange) { serve(exchange); });
   CAROM_TRY(listener);
   listener_ = std::move(listener).value();
-  return "http://127.0.0.1:" + std::to_string(listener_->port()) + "/" + secret_ + "/index.html";
+  return url_of(secret_);
+}
+
+std::string PageServer::one_time_url() {
+  one_time_secret_ = random_path();
+  return url_of(one_time_secret_);
+}
+
+std::string PageServer::url_of(const std::string& secret) const {
+  return "http://127.0.0.1:" + std::to_string(listener_->port()) + "/" + secret + "/index.html";
 }
 
 void PageServer::serve(const net::Exchange& exchange) {
   const std::vector<std::string>& path = exchange.request().target.path;
+  if (!path.empty() && !one_time_secret_.empty() && path[0] == one_time_secret_) {
+    one_time_secret_.clear();
+    return exchange.respond({.status = 303, .headers = {{"location", url_of(secret_)}}});
+  }
   if (path.size() != 2 || path[0] != secret_) {
     return exchange.respond({.status = 404, .body = "Open the whole address that carom view printed.\n"});
   }

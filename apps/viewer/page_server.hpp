@@ -21,14 +21,18 @@ class PageServer {
 
   // Returns the page's URL. Port 0 picks one.
   Result<std::string> listen(std::uint16_t port);
+  // A URL that leads to the page once. This is the one to pass in a command line, which others can read.
+  std::string one_time_url();
 
  private:
+  [[nodiscard]] std::string url_of(const std::string& secret) const;
   void serve(const net::Exchange& exchange);
   void answer(std::span<const std::byte> message);
 
   net::Loop& loop_;
   Session& session_;
   std::string secret_;
+  std::string one_time_secret_;
   std::optional<net::Listener> listener_;
   net::WebSocket page_;
 };

@@ -104,7 +104,7 @@ cli::Outcome view(const ViewOptions& options, std::span<const GameType> games) {
   CAROM_TRY(url);
   loop.on_termination([&] { loop.stop(); });
   cli::print(*url);
-  if (!options.no_browser && isatty(STDOUT_FILENO) != 0) open_browser(*url);
+  if (!options.no_browser && isatty(STDOUT_FILENO) != 0) open_browser(server.one_time_url());
   loop.run();
   return cli::Exit::ok;
 }

@@ -37,6 +37,7 @@ export async function start(...command) {
 /** Opens the page, and waits for its first frame. `problems` gathers all that should not happen. */
 export async function openPage(browser, url, options = {}) {
   const page = await browser.newPage({viewport: {width: 1280, height: 720}, ...options});
+  page.setDefaultTimeout(20_000);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));

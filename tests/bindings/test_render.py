@@ -46,7 +46,7 @@ def test_a_replay_is_drawn_as_its_scene_is(bounce, tmp_path):
     run(PROGRAM, "render", tmp_path / "run.carom", "--from", 5, "-o", tmp_path / "run.svg")
     expected = run(PROGRAM, "render", bounce, "--from", 5, "--at", 30)
     assert (tmp_path / "run.svg").read_text().strip() == expected.strip()
-    assert "--at" in run(PROGRAM, "render", tmp_path / "run.carom", "--at", 31, status=2)
+    assert "0 to 30" in run(PROGRAM, "render", tmp_path / "run.carom", "--at", 31, status=2)
 
 
 def test_a_break_moves_the_whole_rack():

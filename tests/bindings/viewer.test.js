@@ -1,7 +1,7 @@
 // Uses the viewer as a person would. With CAROM_SCREENSHOTS set to a folder, each test leaves a picture there.
 import assert from "node:assert/strict";
 import {execFileSync, spawnSync} from "node:child_process";
-import {mkdtempSync, rmSync, writeFileSync} from "node:fs";
+import {mkdtempSync, readFileSync, rmSync, writeFileSync} from "node:fs";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
 import {after, test} from "node:test";
@@ -15,7 +15,7 @@ after(async () => {
   rmSync(folder, {recursive: true});
 });
 
-const carom = (...command) => JSON.parse(execFileSync(program, [...command, "--json"]));
+const carom = (...command) => JSON.parse(execFileSync(program, [...command, "--json"], {maxBuffer: 1e8}));
 
 function write(name, scene) {
   writeFileSync(join(folder, name), JSON.stringify(scene));
@@ -157,6 +157,7 @@ test("the camera pans, zooms and turns over", async (context) => {
   assert.ok((await pixelOf(page, [3, 5]))[0] - x - 90 > 100);
   assert.notDeepEqual(await colourAt(page, [2, 5]), beside);
   await press(page, "f", "y");
+  await nextFrames(page);
   await expectAt([x, (await pixelOf(page, [0, 4]))[1] * 2 - y]);
 });
 
@@ -168,6 +169,15 @@ test("two replays open at their first difference", async (context) => {
   await shows(page, fact("vy"), /0\s+0.5 \(second\)/);
   await press(page, "Shift+ArrowRight");
   await shows(page, "#tick", "41");
+});
+
+test("a desync bundle opens as two states", async (context) => {
+  const moved = {...PAIR, disks: [PAIR.disks[0], {...PAIR.disks[1], position: [4.550000001, 5]}]};
+  const halves = [record("ours", PAIR, 0), record("theirs", moved, 0)].map((path) => readFileSync(path));
+  writeFileSync(join(folder, "bundle.carom"), Buffer.concat(halves));
+  const page = await view(context, join(folder, "bundle.carom"));
+  await shows(page, fact("field"), "position");
+  await shows(page, fact("x"), /4.55\s+4.550000001/);
 });
 
 test("all of 10,000 disks are drawn", async (context) => {
@@ -209,8 +219,11 @@ test("two people play eight-ball while a third watches", async (context) => {
   await breaker.fill("#power", "0.02");
   await breaker.mouse.click(...await pixelOf(breaker, [0.6, 0.3]));
   await shows(other, "#status", /Foul: no contact. Your shot/);
-  await nextFrames(other);
-  for (const page of [breaker, watcher]) await shows(page, "#hash", await other.textContent("#hash"));
+  // The match's clock stops soon after the balls do, with all three on one hash.
+  const confirmed = async () =>
+    new Set(await Promise.all([...pages, watcher].map((page) => page.textContent(fact("confirmed")))));
+  for (let tries = 0; tries < 50 && (await confirmed()).size > 1; ++tries) await nextFrames(watcher);
+  assert.equal((await confirmed()).size, 1);
 });
 
 test("two people play football", async (context) => {

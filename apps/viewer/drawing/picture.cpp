@@ -48,33 +48,83 @@ std::vector<Point> arc_points(const ArcDef& arc) {
   return points;
 }
 
-// Rails, cushions and cloth around a closed wall, in proportion to the pockets.
-std::vector<Shape> billiard_table(const WorldDef& layout) {
-  const std::vector<Point> cushions = to_points(layout.walls.front().points);
+Bounds box_around(const std::vector<Point>& points) {
   Bounds box;
-  for (const Point point : cushions) box.add(point);
-  const double unit = layout.pockets.empty()
-                          ? box.extent() / 50
-                          : std::min(box.extent() / 20, layout.pockets.front().radius.to_double());
-  const double cushion = layout.pockets.empty() ? 0.7 * unit : -0.85 * unit;
-  std::vector<Shape> shapes = {
-      slab(box, cushion + 1.56 * unit, 1.3 * unit, "#2a1910"),
-      slab(box, cushion + 1.45 * unit, 1.2 * unit, "#5a3823"),
-      slab(box, cushion + 0.1 * unit, 0.2 * unit, "#3d2416"),
-      slab(box, cushion, 0.1 * unit, "#0f5a41"),
-  };
-  for (const PocketDef& pocket : layout.pockets) {
-    shapes.push_back(round_shape(pocket.position, 1.22 * pocket.radius.to_double(), "#1b1512"));
+  for (const Point point : points) box.add(point);
+  return box;
+}
+
+// The box that a table's cushions lie on: they are its long sides, and the short ones make the pockets.
+Bounds playing_area(const std::vector<Point>& outline) {
+  const Bounds whole = box_around(outline);
+  Bounds area;
+  Point from = outline.back();
+  for (const Point to : outline) {
+    if (std::hypot(to.x - from.x, to.y - from.y) > whole.extent() / 5) area.add(from), area.add(to);
+    from = to;
   }
-  shapes.push_back({.points = cushions, .closed = true, .fill = "#177a58", .stroke = "#0a4230"});
+  return area.empty() ? whole : area;
+}
+
+// The marks on the rails, which divide a table into eight by four.
+void add_sights(const Bounds& area, double offset, double radius, std::vector<Shape>& shapes) {
+  const auto add = [&](Point point) {
+    shapes.push_back({.points = {point}, .radius = radius, .fill = "#e3d5b8"});
+  };
+  for (const double eighth : {1, 2, 3, 5, 6, 7}) {
+    const double x = area.low.x + area.size().x * eighth / 8;
+    add({x, area.low.y - offset}), add({x, area.high.y + offset});
+  }
+  for (const double quarter : {1, 2, 3}) {
+    const double y = area.low.y + area.size().y * quarter / 4;
+    add({area.low.x - offset, y}), add({area.high.x + offset, y});
+  }
+}
+
+// Rails, cushions and cloth for the first wall and the arcs, in proportion to the pockets.
+std::vector<Shape> billiard_table(const WorldDef& layout) {
+  constexpr std::string_view cushion_colour = "#0f5a41";
+  constexpr std::string_view cushion_edge = "#0a4230";
+  const std::vector<Point> outline = to_points(layout.walls.front().points);
+  const Bounds area = playing_area(outline);
+  const double unit = layout.pockets.empty()
+                          ? area.extent() / 40
+                          : std::min(area.extent() / 20, layout.pockets.front().radius.to_double());
+  const double cushion = 0.75 * unit;
+  // What lies further back is hidden under the rails.
+  const auto in_sight = [&](std::vector<Point> points) {
+    for (Point& point : points) {
+      point = {std::clamp(point.x, area.low.x - cushion, area.high.x + cushion),
+               std::clamp(point.y, area.low.y - cushion, area.high.y + cushion)};
+    }
+    return points;
+  };
+  std::vector<Shape> shapes = {
+      slab(area, cushion + 1.86 * unit, 1.6 * unit, "#24150d"),
+      slab(area, cushion + 1.75 * unit, 1.5 * unit, "#66412a"),
+      slab(area, cushion + 1.6 * unit, 1.4 * unit, "#52321f"),
+      slab(area, cushion + 0.1 * unit, 0.2 * unit, "#362013"),
+      slab(area, cushion, 0.1 * unit, cushion_colour),
+  };
+  if (layout.pockets.size() == 6) add_sights(area, cushion + 0.85 * unit, 0.1 * unit, shapes);
+  for (const PocketDef& pocket : layout.pockets) {
+    shapes.push_back(round_shape(pocket.position, 1.17 * pocket.radius.to_double(), "#1d1714"));
+  }
+  shapes.push_back({.points = in_sight(outline), .closed = true, .fill = "#177a58", .stroke = cushion_edge});
+  for (const ArcDef& arc : layout.arcs) {
+    std::vector<Point> points = arc_points(arc);
+    const bool is_jaw = arc.radius.to_double() < 2 * unit;
+    if (is_jaw) points.push_back(to_point(arc.position));
+    shapes.push_back(
+        {in_sight(points), 0, is_jaw, is_jaw ? cushion_colour : "", is_jaw ? cushion_colour : wall_colour});
+  }
   return shapes;
 }
 
 std::vector<Shape> floor_within(const WallDef& wall, bool pitch) {
   const Shape floor{.points = to_points(wall.points), .closed = true, .fill = pitch ? "#1f6b3c" : "#141c28"};
   if (!pitch) return {floor};
-  Bounds box;
-  for (const Point point : floor.points) box.add(point);
+  const Bounds box = box_around(floor.points);
   return {floor,
           {.points = {{0, box.low.y}, {0, box.high.y}}, .stroke = "#6fae86"},
           round_shape({}, box.size().y / 7, {}, "#6fae86")};
@@ -103,7 +153,9 @@ std::vector<Shape> scenery(const WorldDef& layout, std::string_view game) {
   for (const WallDef& wall : std::span{layout.walls}.subspan(billiards ? 1 : 0)) {
     shapes.push_back({.points = to_points(wall.points), .closed = wall.closed, .stroke = wall_colour});
   }
-  for (const ArcDef& arc : layout.arcs) shapes.push_back({.points = arc_points(arc), .stroke = wall_colour});
+  for (const ArcDef& arc : layout.arcs) {
+    if (!billiards) shapes.push_back({.points = arc_points(arc), .stroke = wall_colour});
+  }
   for (const BumperDef& bumper : layout.bumpers) {
     const double radius = bumper.radius.to_double();
     shapes.push_back(bumper.kick_speed ? round_shape(bumper.position, radius, "#5c2440", "#ff6b9d")

@@ -3,7 +3,7 @@ import {clamp} from "./dom.js";
 
 /** @import {Point} from "./program.js" */
 
-const MARGIN = 0.86;
+const MARGIN = 0.92;
 const SCALE_RANGE = /** @type {const} */ ([1e-5, 1e9]);
 
 export class Camera {

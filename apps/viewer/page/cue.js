@@ -64,6 +64,7 @@ export class Cue {
     const ball = findDisk(disks, cue);
     if (!ball || cue === undefined) return null;
     if (this.target) this.angle = Math.atan2(this.target[1] - ball[Y], this.target[0] - ball[X]);
-    return {disk: cue, angle: this.angle, power: this.power, tip: this.tip};
+    const mirror = input("y-down").checked ? -1 : 1;  // Of the player's right, as the screen shows it.
+    return {disk: cue, angle: this.angle, power: this.power, tip: [this.tip[0] * mirror, this.tip[1]]};
   }
 }

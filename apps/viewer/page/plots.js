@@ -61,7 +61,7 @@ export class Plots {
     const highest = Math.max(...this.samples.map((sample) => sample[field])) || 1;
     let x = 0;
     this.samples.forEach((sample, index) => {
-      x = width * (this.ticks ? this.along(sample[TICK]) : index / SAMPLES_MAX);
+      x = width * (this.ticks ? this.along(sample[TICK]) : index / Math.max(SAMPLES_MAX / 4, this.samples.length - 1));
       context.lineTo(x, height - 2 - (height - 7) * sample[field] / highest);
     });
     Object.assign(context, {strokeStyle: colour, fillStyle: `${colour}24`, lineWidth: 1.5});

@@ -144,11 +144,10 @@ export class Stage {
   drawPrediction({paths, first_hit: hit, disks, cue}) {
     for (const {disk, points} of paths ?? []) {
       this.trace(points);
-      this.context.globalAlpha = disk === cue ? 0.9 : 0.6;
-      this.context.setLineDash(disk === cue ? [] : [1, 5]);
-      this.stroke(this.looks[disk]?.colour ?? "#9fc4ff", disk === cue ? 1.5 : 2);
+      const colour = `color-mix(in srgb, ${this.looks[disk]?.colour ?? "#9fc4ff"} 70%, white)`;
+      this.context.setLineDash(disk === cue ? [] : [4, 5]);
+      this.stroke(colour, 1.4);
     }
-    this.context.globalAlpha = 1;
     this.context.setLineDash([]);
     const aimed = findDisk(disks, cue);
     if (hit && aimed) this.ring([0, ...hit, 0, 0, aimed[RADIUS]], "#ffffffc0", 0);

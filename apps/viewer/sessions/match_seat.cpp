@@ -156,7 +156,8 @@ class MatchSeat : public Session {
   [[nodiscard]] std::string status() {
     const std::optional<Outcome>& outcome = client().outcome();
     if (const std::optional<Error> error = network_->error()) return error->text();
-    if (outcome && outcome->ending != Ending::result) return "The match has ended. " + outcome->text;
+    if (outcome && outcome->ending != Ending::result)
+      return "The match has ended: " + (outcome->text.empty() ? "time is up" : outcome->text) + ".";
     if (client().phase() == ClientPhase::connecting) return "Reconnecting…";
     if (client().phase() == ClientPhase::gathering) return "Waiting for the other players…";
     if (const EightBall* pool = game<EightBall>()) return eight_ball_status(pool->state(), client().seat());
@@ -166,8 +167,10 @@ class MatchSeat : public Session {
 
   [[nodiscard]] Facts describe_network() {
     const ClientStats stats = client().stats();
+    const World& confirmed = client().confirmed()->world();
     return {{"game", game_id()},
             {"seat", client().seat() ? std::to_string(*client().seat()) : "watching"},
+            {"confirmed", fmt::format("tick {}\n{}", confirmed.tick(), hash_text(confirmed.hash()))},
             {"round trip", fmt::format("{:.1f} ms", static_cast<double>(stats.round_trip.count()) / 1000)},
             {"loss", fmt::format("{:.1f}%", 100 * stats.loss)},
             {"input delay", count_of(stats.input_delay_ticks, "tick")},
