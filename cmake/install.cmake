@@ -76,6 +76,7 @@ if(TARGET carom)
   install(TARGETS carom)
   install(DIRECTORY scenes DESTINATION ${data_dir})
   install(DIRECTORY docs/ TYPE DOC)
+  install(FILES server/service/carom.service DESTINATION lib/systemd/system)
 endif()
 
 set(CPACK_GENERATOR DEB)

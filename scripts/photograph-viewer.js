@@ -9,7 +9,7 @@ const browser = await launchBrowser();
 async function withView(source, use) {
   const {url, stop} = await start("view", source);
   try {
-    await use((await openPage(browser, url, {viewport: {width: 1280, height: 680}})).page);
+    await use((await openPage(browser, url, {viewport: {width: 1280, height: 700}})).page);
   } finally {
     await stop();
   }
@@ -20,9 +20,9 @@ await withView("pool", async (page) => {
   await page.mouse.click(...await pixelOf(page, [1.9, 0.64]));
   await page.locator("#impacts", {hasText: /\d\d/}).waitFor();
   await page.locator("#energy", {hasText: /^0$/}).waitFor();
-  await page.fill("#power", "0.3");
+  await page.fill("#power", "0.45");
   await page.locator("#tip").click({position: {x: 38, y: 23}});
-  await page.mouse.move(...await pixelOf(page, [Number(process.argv[2] ?? 1.9), Number(process.argv[3] ?? 0.9)]));
+  await page.mouse.move(...await pixelOf(page, [1.33, 0.97]));
   await page.waitForTimeout(500);
   await page.screenshot({path: "docs/viewer.png"});
 });

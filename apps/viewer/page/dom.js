@@ -42,5 +42,11 @@ export function beginDrawing(target) {
   return context;
 }
 
+/** Makes a test of whether a picture's ingredients differ from last time, so that a still page draws nothing. */
+export function changeDetector() {
+  let last = "";
+  return (/** @type {unknown} */ ingredients) => last !== (last = JSON.stringify([ingredients, devicePixelRatio]));
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));

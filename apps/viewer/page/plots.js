@@ -1,5 +1,5 @@
 // The four plots of totals, and the strip above the timeline that shows where the impacts are.
-import {beginDrawing, element, make, setText} from "./dom.js";
+import {beginDrawing, changeDetector, element, make, setText} from "./dom.js";
 
 /** @import {Frame, Sample} from "./program.js" */
 
@@ -25,6 +25,7 @@ export class Plots {
     addPlot("Impacts", IMPACTS, "#63d6a4"),
     addPlot("Worst overlap", OVERLAP, "#ff8095"),
   ];
+  changed = changeDetector();
   /** @type {Sample[]} */
   samples = [];
   /** @type {[number, number] | undefined} A replay is plotted whole; anything else scrolls by. */
@@ -43,6 +44,7 @@ export class Plots {
       if (changed || (sample[ENERGY] > 0 && sample[TICK] !== last[TICK])) this.samples.push(sample);
       if (this.samples.length > SAMPLES_MAX) this.samples.shift();
     }
+    if (!this.changed([sample, this.samples.length, innerWidth]) && !setup) return;
     for (const plot of this.plots) this.drawPlot(plot, sample);
     if (this.ticks) this.drawActivity();
   }

@@ -1,7 +1,7 @@
 // Draws a frame: the scenery, the disks, and the marks laid over them.
 import {Camera} from "./camera.js";
 import {circle, drawDisks, inView, typicalSpeed} from "./disks.js";
-import {beginDrawing, element, input} from "./dom.js";
+import {beginDrawing, changeDetector, element, input} from "./dom.js";
 import {findDisk, ID, RADIUS, STRIDE, VX, VY, X, Y} from "./program.js";
 
 /** @import {Aim, Frame, Look, Point, Shape} from "./program.js" */
@@ -13,6 +13,7 @@ export class Stage {
   canvas = element("stage");
   context = beginDrawing(this.canvas);
   camera = new Camera();
+  changed = changeDetector();
   /** @type {Shape[]} */
   scenery = [];
   /** @type {Record<number, Look>} */
@@ -37,9 +38,15 @@ export class Stage {
 
   /** @param {Frame} frame @param {Aim | null} aim @param {number | null} picked */
   draw(frame, aim, picked) {
-    this.context = beginDrawing(this.canvas);
     this.camera.yDown = input("y-down").checked;
     this.camera.resize(this.canvas.clientWidth, this.canvas.clientHeight);
+    let places = 0;
+    for (let at = 0; at < frame.disks.length; at += STRIDE) places += frame.disks[at + X] + 3 * frame.disks[at + Y];
+    const switches = ["velocities", "normals"].map((id) => input(id).checked);
+    const marks = [aim, picked, frame.paths, frame.own, this.contacts[0], switches];
+    if (!this.changed([frame.hash, places, this.camera, marks]) && !frame.setup) return;
+
+    this.context = beginDrawing(this.canvas);
     for (const shape of [...this.scenery, ...frame.machinery]) this.drawShape(shape);
     if (aim) this.drawPrediction(frame);
     drawDisks(this.context, this.camera, frame.disks, this.looks, this.speed);
