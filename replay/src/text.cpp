@@ -14,13 +14,17 @@ namespace {
 // Longer text is cut before it is compared or shown.
 constexpr std::size_t shown_bytes_max = 80;
 
+char lower_case(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), std::size_t{0});
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t k = 1; k < row.size(); ++k) {
-      const std::size_t replaced = diagonal + (letter == b[k - 1] ? 0 : 1);
+      const std::size_t replaced = diagonal + (lower_case(letter) == lower_case(b[k - 1]) ? 0 : 1);
       diagonal = row[k];
       row[k] = std::min({replaced, row[k] + 1, row[k - 1] + 1});
     }

@@ -46,12 +46,20 @@ class RandomPlayer {
  private:
   Vec random_vector(Fixed size) { return {random_.between(-size, size), random_.between(-size, size)}; }
 
-  // Half of them are toward another disk, to within its width.
+  // A third go anywhere, a third at another disk, and a third close to where a wall ends or bends.
   Vec aim(const World& world, const DiskState& disk) {
+    const std::uint64_t choice = random_.below(3);
     const auto other = world.disk(static_cast<DiskId>(random_.below(world.next_disk_id())));
+    const std::vector<WallDef>& walls = world.layout().walls;
     Vec way = random_vector(1_fx);
-    if (other && other->id != disk.id && random_.below(2) == 0) {
+    if (choice == 1 && other && other->id != disk.id) {
       way = other->position + random_vector(disk.radius + other->radius) - disk.position;
+    } else if (choice == 2 && !walls.empty()) {
+      const std::vector<Vec>& points = walls[random_.below(walls.size())].points;
+      const bool at_an_end = random_.below(2) == 0;
+      const std::size_t index =
+          at_an_end ? random_.below(2) * (points.size() - 1) : random_.below(points.size());
+      way = points[index] + random_vector(disk.radius * 3) - disk.position;
     }
     // Rounding must not make the result longer than 1.
     return way == Vec{} ? Vec{1_fx, {}} : way / (length_of(way) * 1.000001_fx + Fixed{1});

@@ -190,7 +190,8 @@ class SceneReader {
     const std::string_view text = json_.text(node);
     std::uint64_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    bool whole = error == std::errc{} && end == text.data() + text.size();
+    const std::string_view rest = text.substr(end - text.data());
+    bool whole = error == std::errc{} && rest.find_first_not_of(".0") == std::string_view::npos;
     if (const Result<Fixed> number = Fixed::parse(text); !whole && number) {
       whole = number->raw >= 0 && number->raw % Fixed::scale == 0;
       value = number->raw / Fixed::scale;
