@@ -1,6 +1,7 @@
 // What recording, verifying and seeking cost, and how large a replay gets.
 #include <algorithm>
 #include <filesystem>
+#include <future>
 
 #include "bench_scenes.hpp"
 #include "carom/replay_tools.hpp"
@@ -105,9 +106,9 @@ void measure_replay_memory(Bench& bench) {
     return static_cast<double>(std::max(peak, before) - before);
   };
   const int ticks = bench.size(36'000, 100);
-  peak_bytes(ticks);  // Makes the thread's compression contexts.
-  const double shorter = peak_bytes(ticks);
-  const double longer = peak_bytes(10 * ticks);
+  // A new thread has yet to make its compression contexts, so they are counted.
+  const double shorter = std::async(std::launch::async, peak_bytes, ticks).get();
+  const double longer = std::async(std::launch::async, peak_bytes, 10 * ticks).get();
   bench.figure("peak heap while recording and verifying", shorter / 1024, "KiB");
   bench.figure("at ten times the length", longer / 1024, "KiB", at_most(1.1 * shorter / 1024));
 }

@@ -70,6 +70,10 @@ TEST(Monitor, SkipsWhatDoesNotApply) {
       {{corner[0], corner[1]}}, {{corner[2], corner[3], corner[0]}}, {{corner[2], corner[1]}}};
   EXPECT_EQ(skipped_in(scene), "comes_to_rest ") << "separate walls that meet are a loop";
   scene.world.walls.pop_back();
+  scene.world.arcs = {{{5_fx, 2.5_fx}, 2.5_fx, -1.570796327_fx, 1.570796327_fx}};
+  EXPECT_EQ(skipped_in(scene), "comes_to_rest ") << "so are walls and an arc";
+  EXPECT_EQ(violation_in(scene, 600), "none");
+  scene.world.arcs.clear();
   scene.world.deceleration = 1_fx;
   EXPECT_EQ(skipped_in(scene), "no_escape ") << "three sides are not a table";
   EXPECT_EQ(skipped_in(gapped_table()), "");

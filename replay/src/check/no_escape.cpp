@@ -18,6 +18,10 @@ struct Enclosure {
   std::vector<Vec> polygon;  // Without this or a radius, the bounds alone count.
   Vec centre;
   Fixed radius;
+  bool rough =
+      false;  // Whether the polygon only approximates arcs. A disk has then left once it is out of bounds.
+
+  [[nodiscard]] bool keeps(Vec point) const { return rough ? bounds.holds(point) : holds(point); }
 
   [[nodiscard]] bool holds(Vec point) const {
     if (!bounds.holds(point)) return false;
@@ -27,58 +31,87 @@ struct Enclosure {
 
   // A disk that straddles the edge may be pushed out on either side.
   [[nodiscard]] bool surrounds(const DiskState& disk) const {
-    const Fixed margin = disk.radius / 2;
+    // A chord lies within 1/200 of its arc's radius from the arc.
+    const Fixed margin = disk.radius / 2 + (rough ? (bounds.high.x - bounds.low.x) / 200 : Fixed{});
     const std::array<Vec, 5> offsets{{{}, {margin, {}}, {-margin, {}}, {{}, margin}, {{}, -margin}}};
     return (mask & disk.layers) != 0 &&
            std::ranges::all_of(offsets, [&](Vec offset) { return holds(disk.position + offset); });
   }
 };
 
-// Closed walls, and open ones whose ends meet to make a loop.
+// A wall, or an arc as a line of short chords.
+struct Fence {
+  std::string name;
+  Layers mask = all_layers;
+  std::vector<Vec> points;
+  bool closed = false;
+  const ArcDef* arc = nullptr;
+};
+
+std::vector<Fence> fences_of(const WorldDef& layout) {
+  std::vector<Fence> fences;
+  for (const WallDef& wall : layout.walls) {
+    fences.push_back({fmt::format("wall {}", fences.size()), wall.mask, wall.points, wall.closed});
+  }
+  for (std::size_t index = 0; index < layout.arcs.size(); ++index) {
+    constexpr int chords = 32;
+    constexpr double turn = 2 * std::numbers::pi;
+    const ArcDef& arc = layout.arcs[index];
+    if (arc.start_angle == arc.end_angle) continue;
+    const double sweep =
+        std::fmod(std::fmod((arc.end_angle - arc.start_angle).to_double(), turn) + turn, turn);
+    fences.push_back({.name = fmt::format("arc {}", index), .mask = arc.mask, .arc = &arc});
+    for (int chord = 0; chord <= chords; ++chord) {
+      const double angle = arc.start_angle.to_double() + sweep * chord / chords;
+      const Vec way{Fixed::from_double(std::cos(angle)).value(), Fixed::from_double(std::sin(angle)).value()};
+      fences.back().points.push_back(arc.position + way * arc.radius);
+    }
+  }
+  return fences;
+}
+
+// Closed fences, and open ones whose ends meet to make a loop.
 class LoopFinder {
  public:
-  explicit LoopFinder(const std::vector<WallDef>& walls) : walls_(walls), used_(walls.size()) {
-    for (std::size_t index = 0; index < walls.size(); ++index) {
-      if (walls[index].closed) continue;
-      ends_.emplace(key_of(walls[index].points.front()), index);
-      ends_.emplace(key_of(walls[index].points.back()), index);
+  explicit LoopFinder(const std::vector<Fence>& fences) : fences_(fences), used_(fences.size()) {
+    for (std::size_t index = 0; index < fences.size(); ++index) {
+      if (fences[index].closed) continue;
+      ends_.emplace(key_of(fences[index].points.front()), index);
+      ends_.emplace(key_of(fences[index].points.back()), index);
     }
   }
 
   std::optional<Enclosure> loop_from(std::size_t index) {
     if (used_[index]) return std::nullopt;
-    used_[index] = true;
-    Enclosure loop{fmt::format("the loop of wall {}", index), walls_[index].mask, {}, walls_[index].points};
-    while (!walls_[index].closed && loop.polygon.back() != loop.polygon.front()) {
-      if (!extend(loop)) return std::nullopt;
+    Enclosure loop{"the loop of " + fences_[index].name};
+    join(loop, index);
+    while (!fences_[index].closed && key_of(loop.polygon.back()) != key_of(loop.polygon.front())) {
+      const auto next = ends_.find(key_of(loop.polygon.back()));
+      if (next == ends_.end()) return std::nullopt;
+      if (const std::size_t other = ends_.extract(next).mapped(); !used_[other]) join(loop, other);
     }
     for (const Vec point : loop.polygon) loop.bounds.add(point);
     return loop;
   }
 
  private:
+  // Ends meet if they agree to four places: an arc's are not exact, and no disk fits through such a gap.
   using Key = std::pair<Fixed, Fixed>;
-  static Key key_of(Vec point) { return {point.x, point.y}; }
+  static Key key_of(Vec point) { return {point.x / 100'000, point.y / 100'000}; }
 
-  bool extend(Enclosure& loop) {
-    const Vec end = loop.polygon.back();
-    for (auto next = ends_.find(key_of(end)); next != ends_.end(); next = ends_.find(key_of(end))) {
-      const std::size_t index = ends_.extract(next).mapped();
-      if (used_[index]) continue;
-      used_[index] = true;
-      const std::vector<Vec>& points = walls_[index].points;
-      loop.mask &= walls_[index].mask;
-      if (points.front() == end) {
-        loop.polygon.insert(loop.polygon.end(), points.begin() + 1, points.end());
-      } else {
-        loop.polygon.insert(loop.polygon.end(), points.rbegin() + 1, points.rend());
-      }
-      return true;
+  void join(Enclosure& loop, std::size_t index) {
+    const Fence& fence = fences_[index];
+    used_[index] = true;
+    loop.mask &= fence.mask;
+    if (fence.arc != nullptr) loop.rough = true, loop.bounds.add(fence.arc->position, fence.arc->radius);
+    if (loop.polygon.empty() || key_of(fence.points.front()) == key_of(loop.polygon.back())) {
+      loop.polygon.insert(loop.polygon.end(), fence.points.begin(), fence.points.end());
+    } else {
+      loop.polygon.insert(loop.polygon.end(), fence.points.rbegin(), fence.points.rend());
     }
-    return false;
   }
 
-  const std::vector<WallDef>& walls_;
+  const std::vector<Fence>& fences_;
   std::vector<bool> used_;
   std::multimap<Key, std::size_t> ends_;
 };
@@ -115,8 +148,9 @@ std::optional<Enclosure> table_of(const WorldDef& layout) {
 
 std::vector<Enclosure> enclosures_of(const WorldDef& layout) {
   std::vector<Enclosure> enclosures;
-  LoopFinder finder{layout.walls};
-  for (std::size_t index = 0; index < layout.walls.size(); ++index) {
+  const std::vector<Fence> fences = fences_of(layout);
+  LoopFinder finder{fences};
+  for (std::size_t index = 0; index < fences.size(); ++index) {
     if (std::optional<Enclosure> loop = finder.loop_from(index)) enclosures.push_back(std::move(*loop));
   }
   for (std::size_t index = 0; index < layout.arcs.size(); ++index) {
@@ -150,7 +184,7 @@ class NoEscape : public Property {
 
     for (const auto& [id, index] : holders_) {
       const std::optional<DiskState> disk = world.disk(id);
-      if (!disk || !disk->in_play || enclosures_[index].holds(disk->position)) continue;
+      if (!disk || !disk->in_play || enclosures_[index].keeps(disk->position)) continue;
       return Breach{id,
                     "left " + enclosures_[index].description + ", and is at " + point_text(disk->position)};
     }
