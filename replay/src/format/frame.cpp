@@ -80,7 +80,8 @@ Result<> append_frame(Bytes& out, const Frame& frame, std::span<const std::byte>
   std::byte* const body = head + frame_head_bytes;
 
   std::size_t stored = message.size();
-  if (message.size() >= compressed_bytes_min) {
+  // The compressor's memory follows the largest message, and the index is the one that grows with a replay.
+  if (message.size() >= compressed_bytes_min && frame.kind != FrameKind::end) {
     // It fails if the result would be no smaller.
     stored = ZSTD_compressCCtx(compressor(), body, message.size() - 1, message.data(), message.size(), 1);
     if (ZSTD_isError(stored) != 0 || message.size() > message_bytes_max(stored)) stored = message.size();
