@@ -161,8 +161,8 @@ void check_symmetry(BasicCollision<Number> given, auto collide_one, auto map) {
 
 RC_GTEST_PROP(Theorem, AMirroredOrQuarterTurnedImpactGivesThatAnswerToTheBit, ()) {
   const Collision given = draw::hit();
-  const auto mirror = [](auto vector) { return decltype(vector){vector.x, -vector.y}; };
-  const auto turn = [](auto vector) { return perpendicular(vector); };
+  const auto mirror = [](const auto& vector) { return Vector<decltype(vector.x)>{vector.x, -vector.y}; };
+  const auto turn = [](const auto& vector) { return perpendicular(vector); };
   check_symmetry(given, collide, mirror);
   check_symmetry(given, collide, turn);
   check_symmetry(draw::exactly(given), exact::collide, mirror);
