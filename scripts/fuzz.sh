@@ -14,4 +14,4 @@ else
   trap 'rm -r "$corpus"' EXIT
   effort=(-seed=1 -runs=5000 -max_total_time=5)
 fi
-"$fuzzer" "${effort[@]}" -max_len=16384 -malloc_limit_mb=256 -timeout=60 -artifact_prefix="$fuzzer-" "$corpus" "$@"
+"$fuzzer" "${effort[@]}" -max_len=16384 -len_control=0 -malloc_limit_mb=256 -timeout=60 -artifact_prefix="$fuzzer-" "$corpus" "$@"

@@ -9,7 +9,7 @@ namespace carom::fixtures {
 namespace {
 
 struct Everything {
-  std::int8_t small = 0;
+  std::int16_t small = 0;
   std::uint64_t large = 0;
   std::string text;
   std::vector<std::optional<Vec>> places;
@@ -23,14 +23,14 @@ struct Everything {
 
 TEST(Packing, GivesBackWhatWentInAndRefusesAnythingElse) {
   const Everything value{
-      -128, UINT64_MAX, "caf\xC3\xA9", {{}, Vec{-Fixed::max(), 0.5_fx}}, SetMask{{PartKind::arc, 3}, 7}};
+      INT16_MIN, UINT64_MAX, "caf\xC3\xA9", {{}, Vec{-Fixed::max(), 0.5_fx}}, SetMask{{PartKind::arc, 3}, 7}};
   Bytes bytes = pack(value);
   EXPECT_EQ(unpack<Everything>(bytes), value);
   for (std::size_t size = 0; size < bytes.size(); ++size)
     EXPECT_FALSE(unpack<Everything>(std::span{bytes}.first(size)));
   bytes.emplace_back();
   EXPECT_FALSE(unpack<Everything>(bytes));
-  EXPECT_FALSE(unpack<std::int8_t>(pack(128)));
+  EXPECT_FALSE(unpack<std::uint8_t>(pack(256)));
   EXPECT_FALSE(unpack<bool>(pack(2)));
   EXPECT_FALSE(unpack<std::vector<int>>(pack(std::uint64_t{1} << 40)));
   EXPECT_FALSE(unpack<Command>(pack(99)));

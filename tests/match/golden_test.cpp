@@ -47,8 +47,8 @@ class Golden : public testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
     const auto path = std::string{CAROM_SOURCE_DIR "/tests/match/golden/v1-"} + GetParam() + ".transcript";
-    if (std::getenv("CAROM_UPDATE_GOLDEN") !=
-        nullptr) {  // NOLINT(concurrency-mt-unsafe): no other thread runs.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
+    if (std::getenv("CAROM_UPDATE_GOLDEN") != nullptr) {
       const Bytes bytes = pack(record());
       std::ofstream{path, std::ios::binary}.write(reinterpret_cast<const char*>(bytes.data()),
                                                   std::ssize(bytes));

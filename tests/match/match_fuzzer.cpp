@@ -25,18 +25,20 @@ class Session {
     const MatchSpec spec{.id = "fuzz",
                          .setup = {games_[0].id, games_[0].build, 2, 0, scene},
                          .players_to_start = pick(3U),
-                         .ticks_max = pick(4U) * 45UL,
+                         .ticks_max = pick(4U) * 25UL,
                          .spectator_delay_ticks = pick(2U) * 15};
     match_ = Match::create(now_, spec, server_games_, limits_).value();
     for (std::size_t index = 0; index < clients_.size(); ++index) restart_client(index);
   }
 
   void run() {
-    for (int step = 0; step < 40 && data_.remaining_bytes() > 0; ++step) {
+    for (int step = 0; step < 16 && data_.remaining_bytes() > 0; ++step) {
       const std::size_t index = pick(clients_.size());
-      switch (pick(9)) {
+      if (clients_[index]->error()) restart_client(index);
+      if (data_.ConsumeBool()) spoil_in_ = pick(24);
+      switch (pick(12)) {
         case 0:
-          spoil_in_ = pick(12);
+          clients_[index]->leave(now_);
           break;
         case 1:
           match_->handle_message(now_, peers_[index], any_bytes());
@@ -60,7 +62,6 @@ class Session {
           now_ += 1s * pick(40);
           break;
         default:
-          clients_[index]->leave(now_);
           break;
       }
       for (int frames = pick(12); frames > 0; --frames) run_frame();
@@ -133,7 +134,7 @@ class Session {
       while (const auto action = client.poll_action()) {
         if (action->kind == ActionKind::send)
           match_->handle_message(now_, peers_[index], carry(action->bytes));
-        if (action->kind == ActionKind::send_datagram) match_->handle_datagram(now_, carry(action->bytes));
+        if (action->kind == ActionKind::send_datagram) match_->handle_datagram(now_, action->bytes);
       }
     }
   }
@@ -146,8 +147,7 @@ class Session {
       const auto index = static_cast<std::size_t>(std::ranges::find(peers_, action->peer) - peers_.begin());
       if (index == peers_.size()) continue;
       if (action->kind == ActionKind::send) clients_[index]->handle_message(now_, carry(action->bytes));
-      if (action->kind == ActionKind::send_datagram)
-        clients_[index]->handle_datagram(now_, carry(action->bytes));
+      if (action->kind == ActionKind::send_datagram) clients_[index]->handle_datagram(now_, action->bytes);
     }
   }
 
@@ -162,7 +162,7 @@ class Session {
   std::array<PeerId, 3> peers_{};
   PeerId last_peer_ = 0;
   Random random_;
-  int spoil_in_ = -1;  // Messages until the one to spoil.
+  int spoil_in_ = -1;  // Messages until the one to spoil. A spoiled datagram would only be dropped.
 };
 
 }  // namespace

@@ -18,7 +18,12 @@ void Client::Machine::cast_vote() {
   constexpr std::size_t votes_kept = 3;
   if (votes_.size() == votes_kept) votes_.pop_front();
   votes_.push_back({vote_of(*confirmed_), save(*confirmed_)});
-  halted_ = votes_.back().vote.result.has_value();
+  const auto& result = votes_.back().vote.result;
+  if (result && result->size() > Vote::result_bytes_max) {
+    return fail(
+        {"a relayed game's result holds at most " + std::to_string(Vote::result_bytes_max) + " bytes"});
+  }
+  halted_ = result.has_value();
   send_vote();
   compare_votes();
 }

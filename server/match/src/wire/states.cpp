@@ -12,11 +12,7 @@ SavedState save(const Simulation& simulation) {
 }
 
 Vote vote_of(const Simulation& simulation) {
-  Vote vote{simulation.tick(), simulation.world().hash(), simulation.game_hash(), simulation.game().result()};
-  if (vote.result && vote.result->size() > Vote::result_bytes_max) {
-    vote.result = "the game's result is longer than " + std::to_string(Vote::result_bytes_max) + " bytes";
-  }
-  return vote;
+  return {simulation.tick(), simulation.world().hash(), simulation.game_hash(), simulation.game().result()};
 }
 
 Result<World> first_world(const GameSetup& setup) {

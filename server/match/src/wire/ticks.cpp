@@ -67,6 +67,9 @@ std::span<const Change> TickLog::changes(std::uint64_t from, std::uint64_t to) c
 }
 
 void TickLog::append(std::span<const Change> changes, std::uint32_t check) {
+  // This is most of a match's own memory and its size is steady, so doubling it would be a waste.
+  const std::size_t needed = changes_.size() + changes.size();
+  if (needed > changes_.capacity()) changes_.reserve(needed + needed / 4);
   changes_.insert(changes_.end(), changes.begin(), changes.end());
   checks_.push_back(check);
 }
