@@ -195,14 +195,18 @@ Result<> validate_part(const ClothDef& cloth) {
   return check.result();
 }
 
-Result<> validate_link_among(const LinkDef& link, std::size_t disk_count) {
+Result<> validate_link_among(const LinkDef& link, const std::vector<DiskDef>& disks) {
   FieldChecks check;
   const auto exists = [&](const char* field, DiskId disk) {
-    if (disk >= disk_count) check.fail(field, "there is no disk " + std::to_string(disk));
+    if (disk >= disks.size()) check.fail(field, "there is no disk " + std::to_string(disk));
   };
   exists("disk", link.disk);
   if (link.other) exists("other", *link.other);
-  return check.passed() ? validate(link) : check.result();
+  CAROM_TRY(check.result());
+  CAROM_TRY(validate(link));
+  if (link.length) return {};
+  const Vec span = disks[link.disk].position - (link.other ? disks[*link.other].position : link.anchor);
+  return validate(LinkDef{.length = Fixed{square_root(squared_size(span))}});
 }
 
 void check_command(FieldChecks& check, const ChangeDisk& change) {
@@ -361,7 +365,7 @@ Result<> validate(const WorldDef& definition) {
              [](const PaddleDef& def) { return validate(def); });
   check.each("sensors", definition.sensors, limits::parts_max, part);
   check.each("links", definition.links, limits::parts_max,
-             [&](const LinkDef& link) { return validate_link_among(link, definition.disks.size()); });
+             [&](const LinkDef& link) { return validate_link_among(link, definition.disks); });
   return check.result();
 }
 

@@ -74,6 +74,11 @@ TEST(Validation, EachKindOfPartIsChecked) {
   for (const auto& [scene, text] : faults) EXPECT_THAT(verdict(scene), StartsWith(text));
 }
 
+TEST(Validation, ALinkWithNoLengthIsJudgedByItsSpan) {
+  const WorldDef scene{.disks = {ball({-1.5e6, 0}), ball({1.5e6, 0})}, .links = {{.other = 1}}};
+  EXPECT_THAT(refusal(validate(scene)), StartsWith("links[0].length"));
+}
+
 TEST(Validation, ASensorMustBeConvexEitherWayRound) {
   const auto verdict_on = [](std::vector<Vec> corners) {
     return verdict({.sensors = {{std::move(corners)}}});
