@@ -18,3 +18,6 @@ build match_test
 CAROM_UPDATE_GOLDEN=1 "$bin/match_test" --gtest_brief=1 --gtest_filter='Golden.*'
 build replay_test
 "$bin/replay_test" --gtest_also_run_disabled_tests --gtest_filter=ReplaySamples.DISABLED_Write
+
+build carom
+"$bin/carom" run examples/property-checks/table.json --until-rest --record examples/property-checks/replays/opening.carom

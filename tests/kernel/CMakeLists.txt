@@ -27,3 +27,7 @@ carom_add_test(kernel_long_tests
   SOURCES allocation_test.cpp endurance_test.cpp
   LIBRARIES carom::testing carom_bench_scenes
   LABELS long)
+
+carom_add_manual_program(physics_manual physics.md carom::kernel)
+add_test(NAME physics_manual COMMAND physics_manual)
+set_tests_properties(physics_manual PROPERTIES PASS_REGULAR_EXPRESSION "^180 480\n$")

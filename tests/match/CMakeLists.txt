@@ -8,16 +8,7 @@ set_tests_properties(match_storms PROPERTIES ENVIRONMENT CAROM_STORMS=2000 LABEL
 
 carom_add_fuzzer(match_fuzzer SOURCES match_fuzzer.cpp LIBRARIES carom_match)
 
-# The guide's C++ blocks, in order, are one program.
-set(guide ${PROJECT_SOURCE_DIR}/docs/games.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${guide})
-file(READ ${guide} text)
-string(REPLACE "```cpp\n" "*/\n" text "${text}")
-string(REPLACE "\n```\n" "\n/*\n" text "${text}")
-file(CONFIGURE OUTPUT sumo.cpp CONTENT "/* @text@ */\n" @ONLY)
-add_executable(games_guide ${CMAKE_CURRENT_BINARY_DIR}/sumo.cpp)
-target_link_libraries(games_guide PRIVATE carom::service)
-target_compile_options(games_guide PRIVATE -O0 -w)
+carom_add_manual_program(games_guide games.md carom::service)
 add_test(NAME games_guide
          COMMAND sh -ec "rm -rf sumo-data; \"$0\" >sumo.out; grep winner sumo.out" $<TARGET_FILE:games_guide>)
 set_tests_properties(games_guide PROPERTIES TIMEOUT 120)
