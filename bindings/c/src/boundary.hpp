@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -36,10 +38,10 @@ auto read_or_zero(const Handle* handle, const Read& read) noexcept {
   return value;
 }
 
-template <class T>
-T checked(Result<T> result, carom_status status = CAROM_BAD_INPUT) {
+template <class Outcome>
+auto checked(Outcome&& result, carom_status status = CAROM_BAD_INPUT) {
   if (!result) throw Failure{status, result.error().text()};
-  return std::move(result).value();
+  return std::forward<Outcome>(result).value();
 }
 
 template <class T>
@@ -53,7 +55,7 @@ template <class Handle>
 carom_status create(Handle** handle, const auto& make) noexcept {
   return guarded([&] {
     *required(handle, "the pointer for the new handle") = nullptr;
-    *handle = new Handle(make());
+    *handle = std::make_unique<Handle>(make()).release();
   });
 }
 

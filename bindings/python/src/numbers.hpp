@@ -17,10 +17,10 @@ struct Refusal : std::runtime_error {
   explicit Refusal(const Error& error) : std::runtime_error(error.text()) {}
 };
 
-template <class T>
-T checked(Result<T> result) {
+template <class Outcome>
+auto checked(Outcome&& result) {
   if (!result) throw Refusal{result.error()};
-  return std::move(result).value();
+  return std::forward<Outcome>(result).value();
 }
 
 // The multiple of 1e-9 nearest to the exact value of a float, int, Fraction, Decimal or NumPy scalar.

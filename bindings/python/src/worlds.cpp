@@ -290,7 +290,7 @@ void bind_worlds(py::module_& module) {
   py::class_<Core> type{module, "Core"};
   type.def(py::init<>());
   bind_reading(type), bind_changing(type), bind_playing(type);
-  static PyMethodDef step_method{"step", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(step)),
+  static PyMethodDef step_method{"step", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(step)),
                                  METH_FASTCALL,
                                  "step($self, ticks=1, /)\n--\n\nSteps without the GIL. Returns the ticks "
                                  "stepped, fewer if a replay ends."};
