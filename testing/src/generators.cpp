@@ -139,7 +139,7 @@ rc::Gen<Vec> any_vec(Fixed size) {
 }
 
 rc::Gen<Scene> any_scene(const SceneOptions& options) {
-  return seeded<Scene>([=](std::uint64_t seed) { return random_scene(seed, options); }, simpler_scenes);
+  return seeded<Scene>([=](std::uint64_t seed) { return random_scene(seed, options); }, &simpler_scenes);
 }
 
 rc::Gen<WorldDef> any_world(const SceneOptions& options) {
