@@ -117,7 +117,8 @@ GameType glitching_churn() {
     using Churn::Churn;
     void before_step(Controls& controls) override {
       Churn::before_step(controls);
-      if (controls.world().tick() == 100) controls.apply(ChangeDisk{.disk = 0, .impulse = Vec{3_fx, 1_fx}}).value();
+      if (controls.world().tick() == 100)
+        controls.apply(ChangeDisk{.disk = 0, .impulse = Vec{3_fx, 1_fx}}).value();
     }
   };
   return game_type<Glitching>("churn", "1", box_scene());

@@ -111,6 +111,23 @@ TEST_F(Wire, BadBytesCloseOnlyTheirOwnConnection) {
   EXPECT_GE(client.confirmed()->tick(), tick + 9);
 }
 
+TEST_F(Wire, AnotherProtocolOrRulesVersionIsRefusedByName) {
+  Client newcomer{{.games = {churn()}, .spectate = true}};
+  newcomer.connected(now);
+  const auto hello = newcomer.poll_action().value().bytes;
+  std::string answers;
+  for (std::size_t index = 0; index < hello.size(); ++index) {
+    Bytes changed{hello.begin(), hello.end()};
+    changed[index] = std::byte{99};
+    answers += answer_to({changed}) + '\n';
+    match.disconnect(now, 2);
+  }
+  for (const auto& [what, version] : {std::pair{"protocol", protocol_version}, {"rules", rules_version}}) {
+    EXPECT_THAT(answers,
+                HasSubstr(what + (" version " + std::to_string(version)) + ", but the client has 99"));
+  }
+}
+
 TEST_F(Wire, AFloodOnTheStreamIsRefused) {
   Client watcher{{.games = {churn()}, .spectate = true, .datagrams = false}};
   std::vector<Bytes> messages;
