@@ -70,8 +70,8 @@ def first_failure(suite: str) -> str | None:
         return f"{suite} never ends"
     if run.returncode == 0:
         return None
-    last_test_begun = re.findall(r"\[ RUN +\] (\S+)", run.stdout)[-1:]
-    names = re.findall(r"^FAILED  (\w+)", run.stdout, re.M) or last_test_begun
+    last_test_begun = re.findall(r"\[ RUN +\] (\S+)", run.stdout)[-1:]  # For one that crashes.
+    names = re.findall(r"FAILED  (?:\] )?([\w./]+)", run.stdout) or last_test_begun
     return f"{suite}: {names[0] if names else run.stderr.strip()}"
 
 
