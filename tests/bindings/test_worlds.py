@@ -68,6 +68,12 @@ def test_adding_changing_and_removing():
     )
 
 
+def test_numpy_values_read_as_plain_ones():
+    plain = carom.World(walls=[{"points": [(1, 0), (0, 1)], "closed": False, "friction": 0.5}], deceleration=2)
+    wall = {"points": np.eye(2), "closed": np.False_, "friction": np.float32(0.5)}
+    assert carom.World(walls=[wall], deceleration=np.array(2)).hash == plain.hash
+
+
 def test_queries():
     world = carom.World(PAIR)
     assert world.cast((0, 0), (2, 0), 0.5, ignore="a") == carom.Hit("disk", 1, 0.5, (1, 0), (-1, 0))

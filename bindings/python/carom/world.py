@@ -79,7 +79,7 @@ class World(State):
 
     def step_until_rest(self, ticks_max: int = 100_000) -> int:
         """Returns the ticks stepped. `at_rest` tells whether they were enough."""
-        return self._step_until_rest(ticks_max)
+        return self._step_until_rest(_tick_count(ticks_max))
 
     def apply(self, **command: Any) -> None:
         """Takes any command of a scene file, without its tick: `apply(disk="cue", velocity=(3, 0))`."""
@@ -128,7 +128,7 @@ class World(State):
         rows = table({"directions": directions, "tips": tips}, {"speeds": speeds}).reshape(-1, 5)
         ids = self.ids
         threads = _thread_count(min(os.cpu_count() or 1, THREADS_MAX) if threads is None else threads)
-        outcome_bytes, disk_bytes = self._try_shots(self.id_of(disk), rows, ticks_max, threads)
+        outcome_bytes, disk_bytes = self._try_shots(self.id_of(disk), rows, _tick_count(ticks_max), threads)
         first_hit, ticks, at_rest, hashes = np.frombuffer(outcome_bytes, np.int64).reshape(len(rows), 4).T
         disks = np.frombuffer(disk_bytes, np.int64).reshape(len(rows), len(ids), 3)
         return Shots(
@@ -155,6 +155,12 @@ class World(State):
 
     def __deepcopy__(self, memo: object) -> "World":
         return self.copy()
+
+
+def _tick_count(ticks_max: int) -> int:
+    if ticks_max < 0:
+        raise Error(f"ticks_max: must not be negative, not {ticks_max}")
+    return ticks_max
 
 
 def _thread_count(threads: int) -> int:

@@ -12,6 +12,9 @@ inline Result<> write_document(JsonWriter& json, py::handle value, int depth = 0
     return written ? written : Error{written.error().message, step() + written.error().place};
   };
   if (depth > 16) return Error{"is nested too deeply"};
+  if (std::string_view{Py_TYPE(value.ptr())->tp_name}.starts_with("numpy.")) {
+    return write_document(json, value.attr("tolist")(), depth + 1);
+  }
   if (PyBool_Check(value.ptr())) {
     json.value(value.ptr() == Py_True);
   } else if (PyUnicode_Check(value.ptr())) {
