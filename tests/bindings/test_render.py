@@ -1,5 +1,11 @@
+"""`carom render`, and what can be tested of `carom view` without a browser."""
+
 import json
+import os
 import re
+import subprocess
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 import pytest
@@ -71,3 +77,24 @@ def test_a_name_stays_text(bounce):
 )
 def test_bad_usage_names_the_cause(arguments, message):
     assert message in run(PROGRAM, *arguments, status=2, timeout=60)
+
+
+@pytest.mark.skipif(os.uname().sysname != "Linux", reason="stands in for xdg-open")
+def test_the_address_given_to_the_browser_works_once(tmp_path):
+    opener = tmp_path / "xdg-open"
+    opener.write_text('#!/bin/sh\necho "$1"\n')
+    opener.chmod(0o755)
+    reader, terminal = os.openpty()
+    with subprocess.Popen([PROGRAM, "view"], stdout=terminal, env={"PATH": tmp_path}) as view, open(
+        reader
+    ) as lines:
+        os.close(terminal)
+        try:
+            printed, opened = lines.readline().strip(), urlsplit(lines.readline().strip())
+            for expected in (303, printed), (404, None):
+                connection = HTTPConnection(opened.netloc)
+                connection.request("GET", opened.path)
+                response = connection.getresponse()
+                assert (response.status, response.getheader("location")) == expected
+        finally:
+            view.terminate()

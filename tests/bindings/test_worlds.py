@@ -123,13 +123,20 @@ def test_bad_input_is_named_and_changes_nothing(call, message):
 
 def test_stepping_lets_other_threads_run_and_keeps_them_out():
     world = gas()
-    stepper = threading.Thread(target=world.step, args=(20_000,))
+    seen = threading.Event()
+
+    def step_until_seen():
+        while not seen.is_set() and world.tick < 10_000_000:
+            world.step(1000)
+
+    stepper = threading.Thread(target=step_until_seen)
     stepper.start()
     with pytest.raises(RuntimeError, match="another thread"):
         while stepper.is_alive():
             world.tick
+    seen.set()
     stepper.join()
-    assert world.tick == 20_000
+    assert world.tick % 1000 == 0
 
 
 @pytest.mark.parametrize(

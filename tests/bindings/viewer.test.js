@@ -139,6 +139,16 @@ test("a replay is scrubbed, stepped and searched, and names stay text", async (c
   await shows(page, "#tick", "16");
 });
 
+test("a cut replay opens and says so, also after a reload", async (context) => {
+  const replay = record("cut", PAIR, 1500);
+  writeFileSync(replay, readFileSync(replay).subarray(0, -5));
+  const page = await view(context, replay);
+  await page.reload();
+  await shows(page, "#title", "cut.carom");
+  await press(page, "End");
+  await shows(page, "#status", /cut short/);
+});
+
 test("the camera pans, zooms and turns over", async (context) => {
   const page = await view(context, record("camera", PAIR, 1));
   const [x, y] = await pixelOf(page, [2, 5]);
