@@ -62,12 +62,14 @@ LoadReport measure_transport(Bench& bench, bool datagrams, bool tls) {
   const LoadReport report = checked_load(bench, options);
 
   const std::string label = std::string(datagrams ? "datagrams" : "WebSocket") + (tls ? " with TLS" : "");
-  bench.timing({.label = label,
-                .seconds = report.server.cpu_seconds_per_client_tick,
-                .per = "client and tick",
-                .note = fmt::format("{} clients, {} on datagrams, {:.1f} ticks a second", report.clients,
-                                    report.clients_on_datagrams, ticks_per_second(report))});
+  bench.timing(
+      {.label = label,
+       .seconds = report.server.cpu_seconds_per_client_tick,
+       .per = "client and tick",
+       .note = fmt::format("{} clients, {} on datagrams", report.clients, report.clients_on_datagrams)});
   const auto unless_tls = [tls](Target target) { return tls ? std::nullopt : std::optional(target); };
+  // Short of the full rate, the machine is saturated, and the other figures say little.
+  bench.figure(label + ", ticks that each client gets", ticks_per_second(report), "a second", at_least(59));
   bench.figure(label + ", ticks sent within 2 ms", 100 * report.server.punctual_share, "%",
                unless_tls(at_least(99)));
   bench.figure(label + ", memory per client",

@@ -67,7 +67,6 @@ TEST_F(Cluster, AMatchOutlivesKilledPausedAndStoppedNodesWithOneHistory) {
   ASSERT_NO_FATAL_FAILURE(play_on());
   paused.front().process.signal(SIGCONT);
   EXPECT_TRUE(party_.play_until([&] { return metric(paused.front().remote, "carom_rooms") == 0; }));
-  EXPECT_GT(metric(paused.front().remote, "carom_storage_errors_total"), 0);
   ASSERT_NO_FATAL_FAILURE(play_on());
 
   std::list<ServerProcess> stopped = take_owner();

@@ -6,7 +6,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t rooms_starting_max = 8;  // Opening all at once would measure the listener's backlog.
+constexpr std::size_t rooms_starting_max = 64;  // Opening all at once would measure the listener's backlog.
 
 ServerLoad load_between(Metrics& before, Metrics& after) {
   const auto growth = [&](const std::string& name) { return after[name] - before[name]; };
@@ -23,6 +23,11 @@ class Load {
 
   Result<LoadReport> run() {
     report_.clients = options_.rooms * options_.room.players;
+    // Beforehand, since bots that already play would slow this down.
+    for (; created_ < tables_.size(); ++created_) {
+      const Result<MatchInfo> match = create_room(options_.remote, name_of(created_), options_.room);
+      if (!match) return end_rooms(), match.error();
+    }
     while (opened_ < std::min(rooms_starting_max, tables_.size())) CAROM_TRY(open(opened_++));
     while (playing_ < tables_.size() && !report_.first_failure) loop_.wait();
     if (report_.first_failure) return end_rooms(), *report_.first_failure;
@@ -72,7 +77,7 @@ class Load {
     table.done = 0;
     const JoinOptions join{options_.remote,
                            name_of(index),
-                           options_.room,
+                           table.has_played ? std::optional(options_.room) : std::nullopt,
                            {},
                            {.games = options_.games,
                             .datagrams = options_.datagrams,
@@ -95,7 +100,7 @@ class Load {
     report_.bytes_received += stats.bytes_received - before.bytes_received;
     report_.bytes_sent += stats.bytes_sent - before.bytes_sent;
     report_.desyncs += stats.desyncs - before.desyncs;
-    if (network.client().phase() == ClientPhase::playing && !std::exchange(table.has_played, true)) {
+    if (stats.received_tick > 0 && !std::exchange(table.has_played, true)) {
       ++playing_;
       if (opened_ < tables_.size()) open(opened_++).value();
     }
@@ -118,7 +123,7 @@ class Load {
     Remote impatient = options_.remote;
     impatient.first_patience = 0s;
     // One that this misses ends by itself for lack of players.
-    for (std::size_t index = 0; index < opened_; ++index) std::ignore = end_room(impatient, name_of(index));
+    for (std::size_t index = 0; index < created_; ++index) std::ignore = end_room(impatient, name_of(index));
   }
 
   const LoadOptions& options_;
@@ -126,6 +131,7 @@ class Load {
   Random random_;
   net::Loop loop_;
   std::vector<Table> tables_;
+  std::size_t created_ = 0;
   std::size_t opened_ = 0;
   std::size_t playing_ = 0;
   LoadReport report_;

@@ -4,7 +4,7 @@
 #include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
-#include <optional>
+#include <mutex>
 
 namespace carom::net {
 
@@ -29,6 +29,12 @@ Result<std::shared_ptr<Tls>> server_tls(const std::string& certificate_file, con
 }
 
 Result<std::shared_ptr<Tls>> client_tls(const std::string& authorities_file) {
+  // The system's authorities take long to read and much memory, so the clients of a process share them.
+  static std::mutex mutex;
+  static std::map<std::string, std::weak_ptr<Tls>> in_use;
+  const std::scoped_lock lock(mutex);
+  if (auto shared = in_use[authorities_file].lock()) return shared;
+
   auto tls = std::make_shared<Tls>();
   tls->context.set_verify_mode(ssl::verify_peer);
   ErrorCode error;
@@ -36,6 +42,7 @@ Result<std::shared_ptr<Tls>> client_tls(const std::string& authorities_file) {
                                : tls->context.load_verify_file(authorities_file, error)) {
     return Error{"cannot read PEM certificates: " + error.message(), authorities_file};
   }
+  in_use[authorities_file] = tls;
   return tls;
 }
 

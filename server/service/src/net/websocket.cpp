@@ -120,19 +120,24 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
     write_next();
   }
 
+  // Piece by piece, since reading a whole message would reserve far more than most of them need.
   void read_next() {
-    stream_.async_read(incoming_,
-                       [self = shared_from_this()](ErrorCode error, std::size_t) { self->on_read(error); });
+    if (received_ == incoming_.size()) incoming_.resize(std::max<std::size_t>(2 * received_, 128));
+    stream_.async_read_some(
+        asio::buffer(incoming_) + received_,
+        [self = shared_from_this()](ErrorCode error, std::size_t size) { self->on_read(error, size); });
   }
 
-  void on_read(ErrorCode error) {
+  void on_read(ErrorCode error, std::size_t size) {
     if (error == websocket::error::closed)
       return end({stream_.reason().code, stream_.reason().reason.c_str()});
     if (error) return end({status_unreachable, error.message()});
-    if (!released_)
-      handlers_.on_message({static_cast<const std::byte*>(incoming_.data().data()), incoming_.size()});
-    incoming_.clear();
-    if (incoming_.capacity() > 2 * kept_bytes_max) incoming_.shrink_to_fit();
+    received_ += size;
+    if (stream_.is_message_done()) {
+      const std::span<const std::byte> message(incoming_.data(), std::exchange(received_, 0));
+      if (!released_) handlers_.on_message(message);
+      if (incoming_.size() > kept_bytes_max) incoming_ = std::vector<std::byte>();
+    }
     read_next();
   }
 
@@ -176,7 +181,8 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
   websocket::stream<Channel, false> stream_;
   Limits limits_;
   Handlers handlers_;
-  beast::flat_buffer incoming_;
+  std::vector<std::byte> incoming_;
+  std::size_t received_ = 0;  // Bytes of incoming_.
   Batch waiting_;
   Batch leaving_;
   std::size_t sent_ = 0;  // Messages of leaving_.

@@ -57,6 +57,13 @@ class Directory {
     return unfinished_.size();
   }
 
+  std::map<std::string, Shard*> shards_by_match() {
+    const std::scoped_lock lock(mutex_);
+    std::map<std::string, Shard*> shards;
+    for (const auto& [id, hosted] : matches_) shards[id] = hosted.shard;
+    return shards;
+  }
+
   // The ids of those updated since the last call.
   std::set<std::string> take_changed() {
     const std::scoped_lock lock(mutex_);

@@ -118,7 +118,8 @@ class Download : public std::enable_shared_from_this<Download> {
     const auto go_on = [self = shared_from_this(), last = piece.last, idle = piece.bytes.empty()] {
       if (last) return self->exchange_.send_piece({}, {});
       if (self->exchange_.abandoned()) return;
-      self->pause_.set_after(std::chrono::milliseconds(idle ? 250 : 0), [self] { self->fetch_next(); });
+      const int poll_ms = self->node_.store->shared() ? 1000 : 100;  // A read from NATS is dearer.
+      self->pause_.set_after(std::chrono::milliseconds(idle ? poll_ms : 0), [self] { self->fetch_next(); });
     };
     if (!std::exchange(begun_, true))
       return exchange_.begin_stream({200, piece.bytes, "application/octet-stream"}, go_on);

@@ -52,6 +52,7 @@ void Keeper::make_round() {
   if (take_turn(next_check_, 1s)) {
     check_storage();
     publish_changes();
+    if (lease_.held() && !lease_.may_take_over()) drop_lost_rooms();
   }
   if (node_.options.retention_days != 0 && take_turn(next_expiry_, 1h))
     node_.upkeep.post([this] { expire(); });
@@ -82,6 +83,20 @@ void Keeper::publish_changes() {
       if (!hosted || hosted->info.outcome) return;
       const Result<bool> updated = node_.catalog.update_live(node_.id, hosted->info);
       if (!updated) node_.telemetry.storage_failed(updated.error(), id);
+    });
+  }
+}
+
+// The lease has lately lapsed, so other nodes may have taken matches over. A room finds that out at its next
+// write, but one without players might not write for long.
+void Keeper::drop_lost_rooms() {
+  for (const auto& [id, shard] : node_.directory.shards_by_match()) {
+    node_.requests.post([this, id, shard] {
+      const Catalog::Found live = node_.catalog.live(id);
+      if (!live || (*live && (*live)->node == node_.id)) return;
+      shard->loop().post([id, shard] {
+        if (Room* const room = shard->find_room(id)) room->close("another node has taken the match over");
+      });
     });
   }
 }

@@ -23,6 +23,7 @@ class Keeper {
   void check_storage();
   void scan();
   void publish_changes();
+  void drop_lost_rooms();
   void expire();
 
   Result<> attend(const Claim& claim);

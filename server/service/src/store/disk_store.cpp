@@ -3,6 +3,7 @@
 #include <sys/file.h>
 
 #include <array>
+#include <future>
 
 #include "store/disk_log.hpp"
 
@@ -18,13 +19,10 @@ class DiskStore final : public Store {
   Result<> start() {
     if (!lock_) return lock_.failure("open");
     if (flock(lock_.number(), LOCK_EX | LOCK_NB) != 0) return Error{"is in use by another server", folder_};
-    for (const char* own : {"desyncs", "history", "live", "logs", "matches", "replays", "rooms"}) {
-      CAROM_TRY(each_file(folder_ / own, [this](const fs::path& path) {
-        std::error_code ignored;
-        if (path.extension() == ".partial") fs::remove(path, ignored);
-        stored_bytes_ += size_of(path);
-      }));
-    }
+    // A large store takes long to measure, and its matches should not wait for that.
+    survey_ =
+        std::async(std::launch::async, [this, start = fs::file_time_type::clock::now()] { survey(start); });
+    survey_.wait_for(std::chrono::milliseconds(500));
     return make_folder(folder_ / "logs");
   }
 
@@ -101,6 +99,21 @@ class DiskStore final : public Store {
   }
 
  private:
+  // Counts what earlier runs stored, and removes what they left half written.
+  void survey(fs::file_time_type start) {
+    for (const char* own : {"logs", "desyncs", "history", "live", "matches", "replays", "rooms"}) {
+      std::ignore = each_file(folder_ / own, [&](const fs::path& path) {
+        std::error_code gone;
+        // A file's time may lag the clock a little.
+        const bool old = fs::last_write_time(path, gone) < start - std::chrono::milliseconds(20);
+        if (path.extension() != ".partial")
+          stored_bytes_ += size_of(path);
+        else if (old)
+          fs::remove(path, gone);
+      });
+    }
+  }
+
   static std::int64_t size_of(const fs::path& path) {
     std::error_code absent;
     const std::uintmax_t size = fs::file_size(path, absent);
@@ -153,6 +166,7 @@ class DiskStore final : public Store {
   std::array<std::mutex, 64> mutexes_;
   std::atomic<std::int64_t> stored_bytes_ = 0;
   DiskLogs logs_{stored_bytes_};
+  std::future<void> survey_;
 };
 
 }  // namespace

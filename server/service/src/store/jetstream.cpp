@@ -2,6 +2,7 @@
 
 #include <nats/nats.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -108,16 +109,63 @@ class Awaited {
   std::map<const natsMsg*, Entry> entries_;
 };
 
+struct Inbox {
+  Owned<natsInbox, natsInbox_Destroy> subject;
+  Owned<natsSubscription, natsSubscription_Destroy> subscription;
+};
+
 }  // namespace
 
 struct JetStream::State {
+  // It is a reader's own, and NATS removes it once it is left alone.
+  [[nodiscard]] Result<std::string> add_consumer(const std::string& subject, std::uint64_t first) const {
+    jsConsumerConfig config;
+    jsConsumerConfig_Init(&config);
+    config.DeliverPolicy = js_DeliverByStartSequence;
+    config.OptStartSeq = std::max<std::uint64_t>(first, 1);
+    config.FilterSubject = subject.c_str();
+    config.AckPolicy = js_AckNone;
+    config.InactiveThreshold = 3 * nanoseconds_per_second;
+    config.Replicas = 1;
+    config.MemoryStorage = true;
+    // NATS may place it on a server that has died, which only silence shows.
+    for (jsOptions options{.Wait = 300};; options.Wait += 300) {
+      Owned<jsConsumerInfo, jsConsumerInfo_Destroy> info;
+      jsErrCode code{};
+      const natsStatus status =
+          js_AddConsumer(info.out(), context, stream_of(subject).c_str(), &config, &options, &code);
+      if (status == NATS_OK) return std::string(info->Name);
+      if (status != NATS_TIMEOUT || options.Wait > request_timeout_ms) return checked(status, code).error();
+    }
+  }
+
+  // Inboxes are reused, never dropped: before version 3.6.1, the C client can crash on a message that arrives
+  // while its subscription is being destroyed.
+  Result<std::shared_ptr<Inbox>> borrow_inbox() {
+    const std::scoped_lock lock(inboxes_mutex);
+    for (const std::shared_ptr<Inbox>& inbox : inboxes) {
+      if (inbox.use_count() == 1) return inbox;
+    }
+    const auto inbox = std::make_shared<Inbox>();
+    CAROM_TRY(checked(natsInbox_Create(inbox->subject.out())));
+    CAROM_TRY(checked(natsConnection_SubscribeSync(inbox->subscription.out(), connection, inbox->subject)));
+    natsSubscription_SetPendingLimits(inbox->subscription, -1, -1);  // A batch bounds them.
+    return inboxes.emplace_back(inbox);
+  }
+
   int replicas = 1;
   Owned<natsConnection, natsConnection_Destroy> connection;
   Owned<jsCtx, jsCtx_Destroy> context;
+  std::mutex inboxes_mutex;
+  std::vector<std::shared_ptr<Inbox>> inboxes;
 };
 
 JetStream::JetStream() : state_(std::make_unique<State>()) {}
-JetStream::~JetStream() { Awaited::forget_owner(this); }
+
+JetStream::~JetStream() {
+  Awaited::forget_owner(this);
+  natsConnection_Close(state_->connection);
+}
 
 Result<std::unique_ptr<JetStream>> JetStream::connect(const NatsOptions& options) {
   Owned<natsOptions, natsOptions_Destroy> settings;
@@ -235,22 +283,25 @@ Result<JetStream::Message> JetStream::last(const std::string& subject) {
 Result<> JetStream::read(const std::string& subject, std::uint64_t first,
                          const std::function<bool(const Message&)>& visit) {
   const std::string stream = stream_of(subject);
-  jsSubOptions options;
-  jsSubOptions_Init(&options);
-  options.Stream = stream.c_str();
-  options.Ordered = true;
-  options.Config.DeliverPolicy = js_DeliverByStartSequence;
-  options.Config.OptStartSeq = std::max<std::uint64_t>(first, 1);
-  Owned<natsSubscription, natsSubscription_Destroy> subscription;
-  jsErrCode code{};
-  const natsStatus status =
-      js_SubscribeSync(subscription.out(), state_->context, subject.c_str(), nullptr, &options, &code);
-  CAROM_TRY(checked(status, code));
-  for (;;) {
+  const Result<std::string> consumer = state_->add_consumer(subject, first);
+  CAROM_TRY(consumer);
+  const Result<std::shared_ptr<Inbox>> inbox = state_->borrow_inbox();
+  CAROM_TRY(inbox);
+  const std::string next = "$JS.API.CONSUMER.MSG.NEXT." + stream + "." + *consumer;
+  std::uint64_t asked = 0;
+  for (std::uint64_t received = 0;;) {
+    if (received == asked) {
+      const std::uint64_t batch = std::clamp<std::uint64_t>(8 * asked, 2, 2048);
+      CAROM_TRY(checked(natsConnection_PublishRequestString(
+          state_->connection, next.c_str(), (*inbox)->subject, std::to_string(batch).c_str())));
+      asked += batch;
+    }
     OwnedMessage message;
     Owned<jsMsgMetaData, jsMsgMetaData_Destroy> details;
-    CAROM_TRY(checked(natsSubscription_NextMsg(message.out(), subscription, request_timeout_ms)));
-    CAROM_TRY(checked(natsMsg_GetMetaData(details.out(), message)));
+    CAROM_TRY(checked(natsSubscription_NextMsg(message.out(), (*inbox)->subscription, request_timeout_ms)));
+    // An earlier read may have left some behind.
+    if (natsMsg_GetMetaData(details.out(), message) != NATS_OK || details->Consumer != *consumer) continue;
+    if (details->Sequence.Consumer != ++received) return Error{"a message was lost on the way", "NATS"};
     if (!visit({details->Sequence.Stream, data_of(message)})) return {};
   }
 }
