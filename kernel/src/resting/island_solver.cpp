@@ -109,7 +109,12 @@ void IslandSolver::relax(Sweep kind, int sweeps) {
         overshoots ? (1 << lane_bits) / (sweep + plain_sweeps) * (sweep - plain_sweeps) : 0;
     if (is_heap_ && heap_over && sweep <= sweeps - last_sweeps)
       overshoot = (1 << lane_bits) / 100 * heap_over;
-    if (sweep_rows(lanes_, kind, overshoot) <= 2 + sweep / 8) return;
+    if (sweep_rows(lanes_, kind, overshoot) <= 2 + sweep / 32) return;
+    // A heavy disk's share of a small step rounds to nothing, so now and then it is given the totals afresh.
+    if (sweep % 16 == 0 && sweep < sweeps) {
+      lanes_.nodes.assign(nodes_.size(), {});
+      sweep_rows(lanes_, Sweep::first_guess, 0);
+    }
   }
 }
 

@@ -58,6 +58,7 @@ class IslandSolver {
 
   // Push-out.
   void push_apart();
+  [[nodiscard]] Raw short_of_walls(Slot slot, Raw push);
   [[nodiscard]] Raw clear_of_walls(Slot slot, Raw push);
 
   Stage& stage_;

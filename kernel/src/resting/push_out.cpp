@@ -32,7 +32,7 @@ void IslandSolver::push_apart() {
   const int scale_bits = scale_bits_for(deepest);
   for (const Line& line : lines_) {
     lanes_.spare_speed[line.lane] = to_lane(line.spare_speed, scale_bits, LaneRows::speed_max);
-    lanes_.impulse[line.lane] = 0;
+    lanes_.impulse[line.lane] = lanes_.tangent_impulse[line.lane] = 0;
   }
   lanes_.nodes.assign(nodes_.size(), {});
   static const int div = std::getenv("PDIV") ? std::atoi(std::getenv("PDIV")) : 2;
@@ -54,7 +54,7 @@ void IslandSolver::push_apart() {
     Node& node = nodes_[index];
     if (is_zero(node.push)) continue;
     const Slot slot = island_.disks[index - 1];
-    node.push = clear_of_walls(slot, node.push);
+    node.push = clear_of_walls(slot, short_of_walls(slot, node.push));
     Motion& motion = state_.motions[slot];
     motion.position += node.push;
     motion.clearance -= taxicab(node.push);
@@ -65,14 +65,30 @@ void IslandSolver::push_apart() {
   }
 }
 
+// Shortens a push that would carry a disk into something fixed, but not below half its radius.
+Raw IslandSolver::short_of_walls(Slot slot, Raw push) {
+  const Motion& motion = state_.motions[slot];
+  const Int size = taxicab(push);
+  const Int least = std::min(motion.radius / 2, limits::speed_max.raw);
+  if (size <= least) return push;
+  Instant free = size > limits::speed_max.raw ? 0 : tick_end;
+  for (const Target part : stage_.neighbours.parts_near(slot, push, 0)) {
+    if (free == 0 || part.is_paddle() || !is_solid_to(state_, slot, part)) continue;
+    const auto measure = [&](Instant now) {
+      const Pose pose{motion.position + over(push, now), push, {}};
+      return gap_to_part(state_, part, pose, motion.core(), lip_of(motion), 0);
+    };
+    free = std::min(free, first_closing(measure, 0, tick_end, Until::contact));
+  }
+  return times_ratio(push, std::max(over(size, free), least), size);
+}
+
 // Cuts a push down so that it takes the disk no deeper into anything fixed than its core, or than it is. A
-// push is short beside the radius, so each wall can be taken as flat.
+// long one is known to be clear, and for a short one each wall can be taken as flat.
 Raw IslandSolver::clear_of_walls(Slot slot, Raw push) {
   const Motion& motion = state_.motions[slot];
-  const Int size_max = std::min(motion.radius / 2, limits::speed_max.raw);
-  if (taxicab(push) > size_max) push = times_ratio(push, size_max, taxicab(push));
   const Int size = taxicab(push);
-  if (!stage_.neighbours.has_parts_near(slot, size)) return push;
+  if (size > motion.radius / 2 + 2 || !stage_.neighbours.has_parts_near(slot, size)) return push;
   walls_.clear();
   for (const Target part : stage_.neighbours.parts_near(slot, {}, size)) {
     if (part.is_paddle() || !is_solid_to(state_, slot, part)) continue;

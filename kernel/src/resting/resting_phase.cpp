@@ -53,12 +53,14 @@ void RestingPhase::run_island(const Island& island) {
   solver_.solve(island, bears, was_heap);
 
   const bool is_heap = bears && stays_heap(island, was_heap);
+  Int noise = 0;  // The solver's error grows with the largest load.
+  for (const std::uint32_t index : island.rows) noise = std::max(noise, magnitude(rows_[index].load) >> 15);
   std::uint32_t calm_ticks = UINT32_MAX;
   for (const Slot slot : island.disks) {
     state_.motions[slot].set(flag::heap, is_heap);
     std::uint32_t& own = state_.extras[slot].calm_ticks;
     const bool supported = bears || !state_.motions[slot].is(flag::forced);
-    own = !driven && supported && is_calm(slot, is_heap)
+    own = !driven && supported && is_calm(slot, is_heap, noise)
               ? std::min<std::uint32_t>(own + 1, limits::tick_rate_max)
               : 0;
     calm_ticks = std::min(calm_ticks, own);
@@ -78,7 +80,7 @@ bool RestingPhase::stays_heap(const Island& island, bool was_heap) const {
 }
 
 // A heap always creeps a little. What counts as still is a fiftieth of the speed of falling half a radius.
-bool RestingPhase::is_calm(Slot slot, bool is_heap) const {
+bool RestingPhase::is_calm(Slot slot, bool is_heap, Int noise) const {
   const Motion& motion = state_.motions[slot];
   const Extra& extra = state_.extras[slot];
   const Int speed =
@@ -88,7 +90,9 @@ bool RestingPhase::is_calm(Slot slot, bool is_heap) const {
   if (is_heap && kick > 0)
     return wide_product(std::max(speed, push), std::max(speed, push)) * 2500 <=
            wide_product(kick, motion.radius);
-  return speed <= kick / 512 + grid::closing_noise && push <= overlap_tolerance(motion.radius);
+  noise = std::min(noise, kick / 16);
+  return speed <= kick / 512 + noise + grid::closing_noise &&
+         push <= overlap_tolerance(motion.radius) + noise;
 }
 
 void RestingPhase::put_to_sleep(const Island& island) {

@@ -22,7 +22,7 @@ class RestingPhase {
  private:
   void run_island(const Island& island);
   [[nodiscard]] bool stays_heap(const Island& island, bool was_heap) const;
-  [[nodiscard]] bool is_calm(Slot slot, bool is_heap) const;
+  [[nodiscard]] bool is_calm(Slot slot, bool is_heap, Int noise) const;
   void put_to_sleep(const Island& island);
 
   State& state_;

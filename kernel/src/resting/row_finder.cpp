@@ -107,12 +107,13 @@ bool RowFinder::classify(Row& row, Flags flags, Raw velocity, Int reach, Int cur
     row.bears = true;
     return true;
   }
-  const bool touching = row.gap <= touch_tolerance(reach);
+  // A disk follows a hollow surface in hops, and must be caught in any part of one.
+  const bool touching = row.gap <= touch_tolerance(reach) + curl / 4;
   if ((flags & flag::forced) != 0 && (touching || row.load != 0)) {
     const Raw field = state_.extras[row.disk].field;
     const Raw other_field = row.other.is_disk() ? state_.extras[row.other.index()].field : Raw{};
     const Int kick = 2 * std::max(taxicab(field), taxicab(other_field));
-    if (magnitude(row.part_along(velocity)) <= (row.load != 0 ? 2 * (kick + curl) : kick / 16)) {
+    if (magnitude(row.part_along(velocity)) <= (row.load != 0 ? 2 * kick : kick / 16) + 2 * curl) {
       row.kind = Row::Kind::resting;
       row.bears = row.load != 0 || row.part_along(field - other_field) < -grid::closing_noise;
       return true;
@@ -155,7 +156,8 @@ bool RowFinder::measure_part(Row& row, RowDetail& detail) {
   }
   const Wide curl = row.other.is_paddle() ? 0 : gap.curl;
   detail.lift = lift_for(curl, gap.opening_speed());
-  return classify(row, motion.flags, gap.velocity, motion.radius, detail.lift);
+  return classify(row, motion.flags, gap.velocity, motion.radius,
+                  narrow(std::min<Wide>(curl, motion.radius / 8)));
 }
 
 void RowFinder::measure_link(Row& row, RowDetail& detail) {
