@@ -204,7 +204,7 @@ struct WorldDef {
   Fixed friction;
   Fixed deceleration;  // Felt: speed lost per second until a disk stops.
   std::optional<ClothDef> cloth;
-  std::uint32_t solver_iterations = 16;  // Passes per tick over resting contacts and links.
+  std::uint32_t solver_iterations = 8;  // Passes per tick over resting contacts and links.
   std::vector<DiskDef> disks;
   std::vector<WallDef> walls;
   std::vector<ArcDef> arcs;

@@ -10,6 +10,25 @@
 
 namespace carom {
 
+// Between the world's velocities and lengths and the solver's 32 bits.
+struct LaneScale {
+  int bits = 0;
+
+  // Leaves room for impulses 32 times as large as `largest`.
+  static LaneScale for_values_to(Int largest) {
+    return {std::max(bit_width(std::min(largest, 2 * limits::speed_max.raw)) - 24, 0)};
+  }
+  [[nodiscard]] std::int32_t to_lane(Int value, Int limit = LaneRows::speed_max) const {
+    return static_cast<std::int32_t>(std::clamp(shift_rounded(value * 2, bits + 1), -limit, limit));
+  }
+  [[nodiscard]] Int from_lane(Int value) const { return value * (Int{1} << bits); }
+  // `value` along a row's normal, and `across` along its tangent.
+  [[nodiscard]] Raw from_row(const Row& row, Int value, Int across = 0) const {
+    const Raw fine = row.axis() * value + perpendicular(row.axis()) * across;
+    return {shift_rounded(fine.x, lane_bits - bits), shift_rounded(fine.y, lane_bits - bits)};
+  }
+};
+
 class IslandSolver {
  public:
   IslandSolver(Stage& stage, const Islands& islands, std::vector<Row>& rows,
@@ -18,46 +37,58 @@ class IslandSolver {
 
   // The disks are `held` first if `bears`; if not they are only pushed apart.
   void solve(const Island& island, bool bears, bool is_heap);
-  // How far the last solve pushed a disk of the island.
-  [[nodiscard]] Raw push_of(Slot slot) const { return nodes_[islands_.node_of(slot)].push; }
+
+  // Of the last solve.
+  [[nodiscard]] Int push_of(Slot slot) const {
+    return pushes_.empty() ? 0 : taxicab(pushes_[islands_.node_of(slot)]);
+  }
+  [[nodiscard]] Int heaviest_load() const { return heaviest_load_; }
 
  private:
-  // A disk of the island, with what its rows need close at hand.
+  // What a disk's rows need of it. The first node stands for all that is fixed.
   struct Node {
-    Raw velocity;
-    Int rim = 0;
     Int mass = 0;
     std::int32_t restitution = 0;
-    Int friction = 0;
-    Int kick = 0;  // About the speed that its field gives it in a tick.
-    Impulse impulse;
-    Raw push;
-    std::uint64_t runs_taken = 0;
-    std::uint32_t next_spare_run = 0;
+    std::int32_t friction = 0;  // As the lanes have it.
+    Int kick = 0;               // About the speed that its field gives it in a tick.
+    Int radius = INT64_MAX;
   };
-  // A row of the island, in velocities.
+  struct Runs {
+    std::uint64_t taken = 0;
+    std::uint32_t next_spare = 0;
+  };
   struct Line {
-    std::uint32_t lane = 0;
-    std::uint32_t node = 0;
-    std::uint32_t other_node = 0;
-    Int reduced_mass = 0;
-    Int spare_speed = 0;
-    Int slip = 0;
+    std::uint32_t lane;
+    std::uint32_t node;
+    std::uint32_t other_node;
+  };
+  struct Outcome {
+    Raw velocity;
+    Int rim;
   };
 
+  // Setting up.
+  [[nodiscard]] bool is_wedged(Slot slot) const;
   void take_nodes();
-  void lay_out_lanes();
+  void plan_runs();
+  void choose_scale();
+  void fill_lane(const Row& row, const Line& line);
+  [[nodiscard]] Int overlap_to_undo(const Row& row, Int radius) const;
+  [[nodiscard]] Int least_opening_speed(const Row& row, const Line& line, Int restitution) const;
+
+  // Sweeping.
   [[nodiscard]] int sweeps_max() const;
+  [[nodiscard]] std::int32_t overshoot_for(int sweep, int sweeps) const;
+  void restart_nodes();
   void relax(Sweep kind, int sweeps);
 
   // Impulses.
-  void solve_impulses();
-  [[nodiscard]] Int measure_speeds();
-  [[nodiscard]] Int least_opening_speed(const Row& row, const Line& line, Int speed, Int restitution) const;
-  [[nodiscard]] bool commit_impulses(int scale_bits, Int sixteenths);
+  [[nodiscard]] bool adds_no_energy(Int sixteenths);
+  void commit_impulses(Int sixteenths);
 
   // Push-out.
   void push_apart();
+  void split_pushes();
   [[nodiscard]] Raw short_of_walls(Slot slot, Raw push);
   [[nodiscard]] Raw clear_of_walls(Slot slot, Raw push);
 
@@ -66,26 +97,27 @@ class IslandSolver {
   const Islands& islands_;
   std::vector<Row>& rows_;
   const std::vector<RowDetail>& details_;
+
   Island island_;
+  bool bears_ = false;
   bool is_heap_ = false;
+  bool is_rough_ = false;
+  bool needs_push_ = false;
+  Int mass_ratio_ = 1;
+  Int heaviest_load_ = 0;
+  Int deepest_ = 0;
+  std::uint32_t heaviest_node_ = 0;
+  LaneScale scale_;
   LaneRows lanes_;
+  std::vector<std::int32_t> spare_room_;  // By lane: spare_speed, less any overlap.
+  std::vector<LaneNode> first_nodes_;
   std::vector<Node> nodes_;
-  std::vector<Line> lines_;
-  struct Outcome {
-    grid::Mover mover;
-    Int rim;
-  };
-  std::vector<Outcome> outcomes_;
+  std::vector<Runs> runs_;                  // By node.
+  std::vector<Line> lines_;                 // By row of the island,
+  std::vector<std::uint32_t> fixed_lines_;  // and those of them with only one disk.
+  std::vector<Outcome> outcomes_;           // By node,
+  std::vector<Raw> pushes_;                 // like these.
   std::vector<Polar> walls_;
 };
-
-// The largest magnitude, over a power of two, that the lanes are given.
-inline int scale_bits_for(Int largest) {
-  return std::max(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(largest))) - 20, 0);
-}
-
-inline std::int32_t to_lane(Int value, int scale_bits, Int limit) {
-  return static_cast<std::int32_t>(std::clamp(shift_rounded(value * 2, scale_bits + 1), -limit, limit));
-}
 
 }  // namespace carom

@@ -16,7 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <class Value>
 struct NodeLanes {
-  Value x, y, turn;
+  Value x, y, turn, can_turn;
 };
 
 // One row at a time. Sums wrap, as vector lanes do; the energy check that follows throws out any such result.
@@ -24,6 +24,7 @@ struct OneLane {
   struct Value {
     std::int32_t bits;
     HWY_INLINE Value operator+(Value other) const { return wrap(Int{bits} + other.bits); }
+    HWY_INLINE Value operator&(Value other) const { return {bits & other.bits}; }
     HWY_INLINE Value operator-(Value other) const { return wrap(Int{bits} - other.bits); }
   };
   static constexpr std::uint32_t width = 1;
@@ -44,11 +45,11 @@ struct OneLane {
     return rounded(Int{a.bits} * j.bits + Int{b.bits} * k.bits);
   }
   static HWY_INLINE NodeLanes<Value> load_nodes(const LaneNode* nodes, const std::int32_t* index) {
-    return {{nodes[*index].x}, {nodes[*index].y}, {nodes[*index].turn}};
+    return {{nodes[*index].x}, {nodes[*index].y}, {nodes[*index].turn}, {nodes[*index].can_turn}};
   }
   static HWY_INLINE void store_nodes(const NodeLanes<Value>& lanes, LaneNode* nodes,
                                      const std::int32_t* index) {
-    nodes[*index] = {lanes.x.bits, lanes.y.bits, lanes.turn.bits};
+    nodes[*index] = {lanes.x.bits, lanes.y.bits, lanes.turn.bits, lanes.can_turn.bits};
   }
 };
 
@@ -124,15 +125,14 @@ struct ManyLanes {
     Value c = load_blocks(tag, nodes, index + 2);
     Value d = load_blocks(tag, nodes, index + 3);
     transpose(a, b, c, d);
-    return {a, b, c};
+    return {a, b, c, d};
   }
   static HWY_INLINE void store_nodes(NodeLanes<Value> lanes, LaneNode* nodes, const std::int32_t* index) {
-    Value unused = hn::Zero(tag);
-    transpose(lanes.x, lanes.y, lanes.turn, unused);
+    transpose(lanes.x, lanes.y, lanes.turn, lanes.can_turn);
     store_blocks(tag, lanes.x, nodes, index);
     store_blocks(tag, lanes.y, nodes, index + 1);
     store_blocks(tag, lanes.turn, nodes, index + 2);
-    store_blocks(tag, unused, nodes, index + 3);
+    store_blocks(tag, lanes.can_turn, nodes, index + 3);
   }
 };
 #endif
@@ -189,9 +189,11 @@ HWY_INLINE typename Lanes::Value relax(const Pass& pass, std::uint32_t row) {
   const Value own_x = Lanes::scale(x, share);
   const Value own_y = Lanes::scale(y, share);
   const Value own_turn = kind == Sweep::smooth ? zero : Lanes::scale(sidestep, share);
-  Lanes::store_nodes({a.x + own_x, a.y + own_y, a.turn + own_turn}, pass.nodes, pass.node + row);
-  Lanes::store_nodes({b.x + own_x - x, b.y + own_y - y, b.turn + sidestep - own_turn}, pass.nodes,
-                     pass.other_node + row);
+  Lanes::store_nodes({a.x + own_x, a.y + own_y, a.turn + (own_turn & a.can_turn), a.can_turn}, pass.nodes,
+                     pass.node + row);
+  Lanes::store_nodes(
+      {b.x + own_x - x, b.y + own_y - y, b.turn + ((sidestep - own_turn) & b.can_turn), b.can_turn},
+      pass.nodes, pass.other_node + row);
   return Lanes::max(Lanes::max(step, zero - step), Lanes::max(sidestep, zero - sidestep));
 }
 

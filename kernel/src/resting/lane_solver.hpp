@@ -14,12 +14,12 @@ inline std::int32_t to_multiplier(Int fraction) {
   return static_cast<std::int32_t>(sign(fraction) * ((magnitude(fraction) - 1) | 1));
 }
 
-// The change so far in one disk's motion. `turn` is the change in velocity that was given at its rim.
+// One disk's motion. `turn` is the change in velocity that, given at its rim, would have made its spin.
 struct alignas(16) LaneNode {
   std::int32_t x = 0;
   std::int32_t y = 0;
   std::int32_t turn = 0;
-  std::int32_t unused = 0;
+  std::int32_t can_turn = -1;  // All bits or none.
 };
 
 // Rows by column, in runs that share no node, so that each run can be done in any order.

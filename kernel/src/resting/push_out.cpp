@@ -1,68 +1,50 @@
-// The half of IslandSolver that moves overlapped disks apart, by inverse mass and without changing a
+// The part of IslandSolver that moves overlapped disks apart, by inverse mass and without changing a
 // velocity.
 #include "contacts/touching.hpp"
 #include "resting/island_solver.hpp"
 
 namespace carom {
 
-void IslandSolver::push_apart() {
-  Int deepest = 0;
-  for (std::size_t index = 0; index < lines_.size(); ++index) {
-    const Row& row = rows_[island_.rows[index]];
-    Line& line = lines_[index];
-    const Int radius = std::min(state_.motions[row.disk].radius,
-                                state_.motions[row.partner == no_slot ? row.disk : row.partner].radius);
-    Int gap = row.gap;
-    if (row.kind == Row::Kind::heap) {
-      // A heap's sweeps leave contacts closing slightly, so it aims at the end of the tick, and allows some
-      // overlap.
-      gap += row.part_along(nodes_[line.node].velocity - nodes_[line.other_node].velocity -
-                            details_[row.detail].surface);
-      gap = gap < 0 ? std::min<Int>(gap + radius / 256, 0) : gap;
-    } else if ((gap < 0 || row.kind == Row::Kind::rod) && magnitude(gap) <= overlap_tolerance(radius) / 2) {
-      gap = 0;
-    }
-    // Deep overlaps come apart over several ticks, which gives the disks around them time to be found.
-    line.spare_speed = row.is_link() ? std::clamp(gap, -limits::speed_max.raw, limits::speed_max.raw)
-                                     : std::max(gap, -std::min(radius / 4, limits::speed_max.raw));
-    deepest = std::max(deepest, row.kind == Row::Kind::rod ? magnitude(line.spare_speed) : -line.spare_speed);
-  }
-  if (deepest == 0) return;
-
-  const int scale_bits = scale_bits_for(deepest);
-  for (const Line& line : lines_) {
-    lanes_.spare_speed[line.lane] = to_lane(line.spare_speed, scale_bits, LaneRows::speed_max);
-    lanes_.impulse[line.lane] = lanes_.tangent_impulse[line.lane] = 0;
-  }
-  lanes_.nodes.assign(nodes_.size(), {});
-  static const int div = std::getenv("PDIV") ? std::atoi(std::getenv("PDIV")) : 2;
-  relax(Sweep::smooth, is_heap_ ? (sweeps_max() + div - 1) / div : sweeps_max());
-
+void IslandSolver::split_pushes() {
   for (std::size_t index = 0; index < lines_.size(); ++index) {
     const Line& line = lines_[index];
-    if (lanes_.impulse[line.lane] == 0) continue;
-    const Raw fine = rows_[island_.rows[index]].axis() * Int{lanes_.impulse[line.lane]};
-    const Raw push{shift_rounded(fine.x, lane_bits - scale_bits),
-                   shift_rounded(fine.y, lane_bits - scale_bits)};
-    Node& a = nodes_[line.node];
-    Node& b = nodes_[line.other_node];
-    const auto [own, other] = b.mass == 0 ? std::pair{push, Raw{}} : grid::split_push(push, a.mass, b.mass);
-    a.push += own;
-    b.push += other;
+    const Raw push = scale_.from_row(rows_[island_.rows[index]], lanes_.impulse[line.lane]);
+    const Int other_mass = nodes_[line.other_node].mass;
+    const auto [own, other] =
+        other_mass == 0 ? std::pair{push, Raw{}} : grid::split_push(push, nodes_[line.node].mass, other_mass);
+    pushes_[line.node] += own;
+    pushes_[line.other_node] += other;
   }
-  for (std::size_t index = 1; index < nodes_.size(); ++index) {
-    Node& node = nodes_[index];
-    if (is_zero(node.push)) continue;
-    const Slot slot = island_.disks[index - 1];
-    node.push = clear_of_walls(slot, short_of_walls(slot, node.push));
+}
+
+// The sweeps go on from where they were, now asking that overlaps be gone by the end of the tick. What that
+// adds to a velocity is given once, as a change of place.
+void IslandSolver::push_apart() {
+  pushes_.assign(nodes_.size(), {});
+  const auto place_of = [this](std::size_t node) {
+    return Raw{scale_.from_lane(lanes_.nodes[node].x), scale_.from_lane(lanes_.nodes[node].y)};
+  };
+  for (std::size_t node = 1; bears_ && node < nodes_.size(); ++node) pushes_[node] = -place_of(node);
+  std::swap(lanes_.spare_speed, spare_room_);
+  relax(Sweep::smooth, sweeps_max());
+  if (!bears_) split_pushes();
+
+  Tally fall;
+
+  for (std::size_t node = 1; node < nodes_.size(); ++node) {
+    Raw& push = pushes_[node];
+    if (bears_) push += place_of(node);
+    const Slot slot = island_.disks[node - 1];
     Motion& motion = state_.motions[slot];
-    motion.position += node.push;
-    motion.clearance -= taxicab(node.push);
-    if (!motion.is(flag::forced)) continue;
-    const Wide fall = wide_dot(state_.extras[slot].field, node.push) * 2 * energy_scale;
-    state_.ledger[Source::fields].work.add_product(fall, node.mass);
-    state_.ledger[Source::push_out].work.add_product(-fall, node.mass);
+    if (taxicab(push) > limits::speed_max.raw || stage_.neighbours.has_parts_near(slot, taxicab(push)))
+      push = clear_of_walls(slot, short_of_walls(slot, push));
+    motion.position += push;
+    motion.clearance -= taxicab(push);
+    if (motion.is(flag::forced))
+      fall.add_product(wide_dot(state_.extras[slot].field, push), nodes_[node].mass);
   }
+  state_.ledger[Source::fields].work.add(fall, 2 * energy_scale);
+  state_.ledger[Source::push_out].work.add(fall, -2 * energy_scale);
 }
 
 // Shortens a push that would carry a disk into something fixed, but not below half its radius.

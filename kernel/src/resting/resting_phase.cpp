@@ -11,6 +11,7 @@ constexpr std::size_t heap_rows_min = 8;
 
 void RestingPhase::run() {
   rows_.clear();
+  loads_.reclaim();
   if ((state_.awake_flags & needs_rows) == 0 && state_.links.empty()) return state_.loads.clear();
 
   finder_.find(rows_, details_);
@@ -22,7 +23,7 @@ void RestingPhase::run() {
     state_.extras[slot].calm_ticks = 0;
   }
   for (std::size_t index = 0; index < islands_.size(); ++index) run_island(islands_[index]);
-  finder_.keep_loads(rows_);
+  loads_.keep(rows_);
 }
 
 bool RestingPhase::has_row(Slot disk, Target other) const {
@@ -53,11 +54,11 @@ void RestingPhase::run_island(const Island& island) {
   solver_.solve(island, bears, was_heap);
 
   const bool is_heap = bears && stays_heap(island, was_heap);
-  Int noise = 0;  // The solver's error grows with the largest load.
-  for (const std::uint32_t index : island.rows) noise = std::max(noise, magnitude(rows_[index].load) >> 15);
+  const Int noise = solver_.heaviest_load() >> 15;  // The solver's error grows with it.
   std::uint32_t calm_ticks = UINT32_MAX;
   for (const Slot slot : island.disks) {
     state_.motions[slot].set(flag::heap, is_heap);
+
     std::uint32_t& own = state_.extras[slot].calm_ticks;
     const bool supported = bears || !state_.motions[slot].is(flag::forced);
     own = !driven && supported && is_calm(slot, is_heap, noise)
@@ -79,20 +80,23 @@ bool RestingPhase::stays_heap(const Island& island, bool was_heap) const {
   return false;
 }
 
-// A heap always creeps a little. What counts as still is a fiftieth of the speed of falling half a radius.
-bool RestingPhase::is_calm(Slot slot, bool is_heap, Int noise) const {
+// A heap always creeps a little, and a rough disk rolls for ever. For them, still is a small part of the
+// speed of falling half a radius.
+inline bool RestingPhase::is_calm(Slot slot, bool is_heap, Int noise) const {
   const Motion& motion = state_.motions[slot];
   const Extra& extra = state_.extras[slot];
   const Int speed =
       std::max({taxicab(motion.velocity), magnitude(state_.bodies[slot].rim), taxicab(extra.roll)});
-  const Int push = taxicab(solver_.push_of(slot));
+  const Int push = solver_.push_of(slot);
   const Int kick = 2 * taxicab(extra.field);
-  if (is_heap && kick > 0)
-    return wide_product(std::max(speed, push), std::max(speed, push)) * 2500 <=
-           wide_product(kick, motion.radius);
+  const auto is_below = [&](Int value, Int parts) {
+    return wide_product(value, value) <= wide_product(kick / parts, motion.radius / parts);
+  };
+  if (is_heap && kick > 0) return is_below(std::max(speed, push), 50);
   noise = std::min(noise, kick / 16);
-  return speed <= kick / 512 + noise + grid::closing_noise &&
-         push <= overlap_tolerance(motion.radius) + noise;
+  const bool slow = speed <= kick / 512 + noise + grid::closing_noise ||
+                    (state_.bodies[slot].friction > 0 && is_below(speed, 400));
+  return slow && push <= overlap_tolerance(motion.radius) + noise;
 }
 
 void RestingPhase::put_to_sleep(const Island& island) {

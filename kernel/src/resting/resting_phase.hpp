@@ -13,7 +13,10 @@ namespace carom {
 class RestingPhase {
  public:
   explicit RestingPhase(Stage& stage)
-      : state_(stage.state), finder_(stage), solver_(stage, islands_, rows_, details_) {}
+      : state_(stage.state),
+        loads_(stage.state),
+        finder_(stage, loads_),
+        solver_(stage, islands_, rows_, details_) {}
 
   void run();
   // Whether the solver took care of this contact in the present tick.
@@ -23,11 +26,13 @@ class RestingPhase {
   void run_island(const Island& island);
   [[nodiscard]] bool stays_heap(const Island& island, bool was_heap) const;
   [[nodiscard]] bool is_calm(Slot slot, bool is_heap, Int noise) const;
+
   void put_to_sleep(const Island& island);
 
   State& state_;
   std::vector<Row> rows_;
   std::vector<RowDetail> details_;
+  LoadMemory loads_;
   RowFinder finder_;
   Islands islands_;
   IslandSolver solver_;

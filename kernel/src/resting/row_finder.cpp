@@ -33,6 +33,21 @@ Int lift_for(Wide curl, Int opening_speed) {
 
 }  // namespace
 
+// Keeps the order of equals. A counting sort, unless most slots have no part in it.
+void RowFinder::sort_candidates_by(const auto& slot_of) {
+  if (candidates_.size() * 16 < state_.ids.size()) {
+    return std::sort(candidates_.begin(), candidates_.end(), [&](Candidate a, Candidate b) {
+      return std::pair{slot_of(a), a.other} < std::pair{slot_of(b), b.other};
+    });
+  }
+  starts_.assign(state_.ids.size(), 0);
+  for (const Candidate candidate : candidates_) ++starts_[slot_of(candidate)];
+  std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
+  sorted_.resize(candidates_.size());
+  for (const Candidate candidate : candidates_) sorted_[starts_[slot_of(candidate)]++] = candidate;
+  std::swap(candidates_, sorted_);
+}
+
 void RowFinder::gather() {
   const auto starts_rows = [this](Slot slot) {
     return state_.motions[slot].is(needs_rows) && !state_.motions[slot].is(flag::idle);
@@ -40,6 +55,7 @@ void RowFinder::gather() {
   Neighbours& neighbours = stage_.neighbours;
   state_.sort_active();
   neighbours.file_places();
+  margins_.resize(state_.ids.size());
   candidates_.clear();
   for (const PairList& pairs : neighbours.pairs()) {
     pairs.for_each([&](Slot one, Slot another) {
@@ -47,10 +63,10 @@ void RowFinder::gather() {
         candidates_.push_back({std::min(one, another), Target::disk(std::max(one, another))});
     });
   }
+  sort_candidates_by([](Candidate candidate) { return candidate.other.index(); });
   for (const Slot slot : state_.active) {
-    if (!starts_rows(slot)) continue;
-    const Int margin = resting_margin(state_, slot);
-    if (!neighbours.has_parts_near(slot, margin)) continue;
+    const Int margin = margins_[slot] = resting_margin(state_, slot);
+    if (!starts_rows(slot) || !neighbours.has_parts_near(slot, margin)) continue;
     for (const Target part : neighbours.parts_near(slot, {}, margin)) candidates_.push_back({slot, part});
   }
   for (std::uint32_t index = 0; index < state_.links.size(); ++index) {
@@ -61,43 +77,7 @@ void RowFinder::gather() {
     if (((own | other) & flag::out) == 0 && (own & other & flag::asleep) == 0)
       candidates_.push_back({slot, Target::link(index)});
   }
-}
-
-// A counting sort by disk, unless most slots have no part in it.
-void RowFinder::sort_candidates() {
-  const auto before = [](Candidate a, Candidate b) {
-    return std::tie(a.disk, a.other) < std::tie(b.disk, b.other);
-  };
-  if (candidates_.size() * 16 < state_.ids.size())
-    return std::sort(candidates_.begin(), candidates_.end(), before);
-  ends_.assign(state_.ids.size() + 1, 0);
-  for (const Candidate candidate : candidates_) ++ends_[candidate.disk + 1];
-  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-  sorted_.resize(candidates_.size());
-  for (const Candidate candidate : candidates_) sorted_[ends_[candidate.disk]++] = candidate;
-  std::uint32_t begin = 0;
-  for (const std::uint32_t end : ends_) {
-    if (end - begin > 1) std::sort(sorted_.begin() + begin, sorted_.begin() + end, before);
-    begin = end;
-  }
-  std::swap(candidates_, sorted_);
-}
-
-std::uint64_t RowFinder::key_of(Target other) const {
-  std::uint32_t number = other.index();
-  if (other.is_disk()) number = state_.ids[number];
-  if (other.is_link()) number = state_.links[number].id;
-  return static_cast<std::uint64_t>(other.kind()) << 32 | number;
-}
-
-void RowFinder::recall_load(Row& row) {
-  const std::vector<Load>& loads = state_.loads;
-  const std::pair key{state_.ids[row.disk], key_of(row.other)};
-  while (next_load_ < loads.size() && std::pair{loads[next_load_].disk, loads[next_load_].other} < key)
-    ++next_load_;
-  if (next_load_ == loads.size() || std::pair{loads[next_load_].disk, loads[next_load_].other} != key) return;
-  row.load = loads[next_load_].normal;
-  row.tangent_load = loads[next_load_].tangent;
+  sort_candidates_by([](Candidate candidate) { return candidate.disk; });
 }
 
 // Decides what a contact within the margins is, if anything. `flags` are those of both disks.
@@ -130,7 +110,7 @@ bool RowFinder::measure_disks(Row& row) {
   if (a.is(flag::out) || b.is(flag::out) || !state_.disks_meet(row.disk, second)) return false;
   const Raw axis = axis_between(a.position, b.position);
   const Int reach = a.radius + b.radius;
-  const Int range = reach + resting_margin(state_, row.disk) + resting_margin(state_, second);
+  const Int range = reach + margin_of(row.disk) + margin_of(second);
   if (wide_dot(axis, axis) > wide_product(range, range)) return false;
   row.gap = set_normal(row, axis) - reach;
   return classify(row, a.flags | b.flags, a.velocity - b.velocity, reach, 0);
@@ -164,7 +144,8 @@ void RowFinder::measure_link(Row& row, RowDetail& detail) {
   const LinkDef& link = state_.links[row.other.index()].definition;
   const Motion& own = state_.motions[row.disk];
   const Motion anchor{.position = state_.settings.place(link.anchor)};
-  const Motion& other = link.other ? state_.motions[*state_.slot_of(*link.other)] : anchor;
+  if (link.other) row.partner = *state_.slot_of(*link.other);
+  const Motion& other = link.other ? state_.motions[row.partner] : anchor;
   const Polar toward = to_polar(other.position - own.position);
   row.normal = to_lanes(toward.unit);
   row.gap = state_.settings.length(*link.length) - toward.length;
@@ -174,56 +155,49 @@ void RowFinder::measure_link(Row& row, RowDetail& detail) {
   detail.lift =
       lift_for(wide_product(across, across) / (2 * Wide{toward.length} + 1), row.part_along(velocity));
   // A slack rope leaves its disks in free flight.
-  const Int fields = taxicab(state_.extras[row.disk].field) +
-                     (link.other ? taxicab(state_.extras[*state_.slot_of(*link.other)].field) : 0);
+  const Int fields =
+      taxicab(state_.extras[row.disk].field) + (link.other ? taxicab(state_.extras[row.partner].field) : 0);
   row.bears = !link.rope || row.gap <= taxicab(velocity) + 2 * fields;
 }
 
-void RowFinder::find(std::vector<Row>& rows, std::vector<RowDetail>& details) {
-  for (bool woke_any = true; woke_any;) {
-    gather();
-    sort_candidates();
-    rows.clear();
-    details.assign(1, {});
-    next_load_ = 0;
-    for (const Candidate candidate : candidates_) {
-      Row row{candidate.disk, candidate.other};
-      RowDetail detail;
-      recall_load(row);
-      if (row.other.is_link()) {
-        measure_link(row, detail);
-      } else if (!(row.other.is_disk() ? measure_disks(row) : measure_part(row, detail))) {
-        continue;
-      }
-      if (detail.lift != 0 || !is_zero(detail.surface)) {
-        row.detail = static_cast<std::uint32_t>(details.size());
-        details.push_back(detail);
-      }
-      row.partner = row.other.is_disk() ? row.other.index() : partner_by_link(row);
-      rows.push_back(row);
-    }
-    woke_any = false;
-    for (const Row& row : rows) {
-      for (const Slot slot : {row.disk, row.partner}) {
-        if (slot == no_slot || !state_.motions[slot].is(flag::asleep)) continue;
-        state_.rouse(slot);
-        woke_any = true;
-      }
-    }
+[[gnu::noinline]] bool RowFinder::measure_other(Row& row, std::vector<RowDetail>& details) {
+  RowDetail detail;
+  row.partner = no_slot;
+  if (row.other.is_link()) {
+    measure_link(row, detail);
+  } else if (!measure_part(row, detail)) {
+    return false;
   }
+  if (detail.lift != 0 || !is_zero(detail.surface)) {
+    row.detail = static_cast<std::uint32_t>(details.size());
+    details.push_back(detail);
+  }
+  return true;
 }
 
-Slot RowFinder::partner_by_link(const Row& row) const {
-  if (!row.other.is_link()) return no_slot;
-  const std::optional<DiskId>& other = state_.links[row.other.index()].definition.other;
-  return other ? *state_.slot_of(*other) : no_slot;
+// Returns whether any of the rows has a sleeping disk.
+[[gnu::flatten]] bool RowFinder::measure(std::vector<Row>& rows, std::vector<RowDetail>& details) {
+  rows.clear();
+  details.assign(1, {});
+  loads_.rewind();
+  Flags flags = 0;
+  for (const Candidate candidate : candidates_) {
+    Row row{candidate.disk, candidate.other, candidate.other.index()};
+    loads_.recall(row);
+    if (!(row.other.is_disk() ? measure_disks(row) : measure_other(row, details))) continue;
+    flags |= state_.motions[row.disk].flags;
+    if (row.partner != no_slot) flags |= state_.motions[row.partner].flags;
+    rows.push_back(row);
+  }
+  return (flags & flag::asleep) != 0;
 }
 
-void RowFinder::keep_loads(std::span<const Row> rows) {
-  state_.loads.clear();
-  for (const Row& row : rows) {
-    if (row.load != 0 && !state_.motions[row.disk].is(flag::asleep))
-      state_.loads.push_back({state_.ids[row.disk], key_of(row.other), row.load, row.tangent_load});
+void RowFinder::find(std::vector<Row>& rows, std::vector<RowDetail>& details) {
+  for (gather(); measure(rows, details); gather()) {
+    for (const Row& row : rows) {
+      state_.rouse(row.disk);
+      if (row.partner != no_slot) state_.rouse(row.partner);
+    }
   }
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "resting/row.hpp"
+#include "resting/load_memory.hpp"
 #include "tick/stage.hpp"
 
 namespace carom {
@@ -14,12 +14,10 @@ inline constexpr Flags needs_rows = flag::forced | flag::heap | flag::overlapped
 
 class RowFinder {
  public:
-  explicit RowFinder(Stage& stage) : stage_(stage), state_(stage.state) {}
+  RowFinder(Stage& stage, LoadMemory& loads) : stage_(stage), state_(stage.state), loads_(loads) {}
 
   // Rows come sorted by disk and then by the other.
   void find(std::vector<Row>& rows, std::vector<RowDetail>& details);
-  // Replaces State::loads with those of the rows whose disks are still awake.
-  void keep_loads(std::span<const Row> rows);
 
  private:
   struct Candidate {
@@ -28,10 +26,13 @@ class RowFinder {
   };
 
   void gather();
-  void sort_candidates();
-  [[nodiscard]] std::uint64_t key_of(Target other) const;
-  [[nodiscard]] Slot partner_by_link(const Row& row) const;
-  void recall_load(Row& row);
+  void sort_candidates_by(const auto& slot_of);
+  [[nodiscard]] Int margin_of(Slot slot) const {
+    return state_.motions[slot].is(flag::parked) ? resting_margin(state_, slot) : margins_[slot];
+  }
+  [[nodiscard]] bool measure(std::vector<Row>& rows, std::vector<RowDetail>& details);
+  [[nodiscard]] bool measure_other(Row& row, std::vector<RowDetail>& details);
+
   [[nodiscard]] bool measure_disks(Row& row);
   [[nodiscard]] bool measure_part(Row& row, RowDetail& detail);
   void measure_link(Row& row, RowDetail& detail);
@@ -39,10 +40,11 @@ class RowFinder {
 
   Stage& stage_;
   State& state_;
+  LoadMemory& loads_;
   std::vector<Candidate> candidates_;
   std::vector<Candidate> sorted_;
-  std::vector<std::uint32_t> ends_;  // By slot.
-  std::size_t next_load_ = 0;
+  std::vector<std::uint32_t> starts_;  // By slot,
+  std::vector<Int> margins_;           // like these.
 };
 
 }  // namespace carom

@@ -172,7 +172,7 @@ std::span<const Target> Neighbours::parts_near(Slot slot, Raw travel, Int margin
     const double horizon = std::min(256 * (swath.radius + static_cast<double>(taxicab(travel))), 0x1p61);
     const Outlook outlook = add_obstacles_near(swath, goes_on ? ticks_ahead : 1, horizon);
     motion.clearance = static_cast<Int>(outlook.clearance * (1 - 0x1p-30) - padded(radius, travel));
-    if (goes_on) motion.quiet_ticks = static_cast<std::uint16_t>(std::max(outlook.ticks - 1.001, 0.0));
+    if (goes_on) motion.quiet_ticks = static_cast<std::uint8_t>(std::max(outlook.ticks - 1.001, 0.0));
   }
   add_paddles_near(swath);
   if (parts_.empty()) return {};

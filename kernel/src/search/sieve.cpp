@@ -177,6 +177,7 @@ void sift_pairs_lanes(const BlipTable& table, EntryRange entries, std::int32_t l
       if (hn::AllFalse(integers, not_past)) break;
       const Choice in_range = hn::RebindMask(naturals, hn::And(not_past, hn::Gt(other_buckets, below)));
       const Choice chosen = hn::And(in_range, touching(own, columns.at(other), from, until));
+      if (hn::AllFalse(naturals, chosen)) continue;
       if (count + lane_count > room) [[unlikely]] {
         room = found.grow();
         firsts = found.first.room.data();
@@ -199,7 +200,7 @@ HWY_EXPORT(sift_lanes);
 HWY_EXPORT(sift_pairs_lanes);
 
 std::size_t PairList::grow() {
-  const std::size_t size = 2 * first.room.size() + 256;
+  const std::size_t size = 2 * first.room.size() + 64;
   first.room.resize(size);
   second.room.resize(size);
   return size;

@@ -92,7 +92,7 @@ struct ItemList {
 
   std::uint32_t* end_with_room(std::size_t more) {
     if (room.size() < size + more + sieve_lanes_max) [[unlikely]]
-      room.resize(2 * size + more + more / 8 + 256);
+      room.resize(2 * size + more + more / 8 + 64);
     return room.data() + size;
   }
   void push_back(std::uint32_t item) {

@@ -50,9 +50,10 @@ struct alignas(64) Motion {
   Raw velocity;
   Int radius = 0;
   Instant since = 0;
-  Int clearance = 0;              // It can move at least this far and stay clear of all scenery.
-  std::uint16_t quiet_ticks = 0;  // If it goes straight on, it is clear for this many more.
-  std::uint16_t stamp = 0;        // Changes with its path, so that older forecasts are dropped.
+  Int clearance = 0;     // It can move at least this far and stay clear of all scenery.
+  bool swerved = false;  // An impact has changed its DiskCourse, and nothing else, since it was digested.
+  std::uint8_t quiet_ticks = 0;  // If it goes straight on, it is clear for this many more.
+  std::uint16_t stamp = 0;       // Changes with its path, so that older forecasts are dropped.
   Flags flags = 0;
   std::uint8_t impacts = 0;  // In this tick, up to 255.
   std::uint8_t loss = 0;     // The sum of 1 - restitution over those, in sixteenths.

@@ -28,7 +28,8 @@ State::State(const WorldDef& definition)
       settings(scenery->settings),
       gravity(definition.gravity),
       masks(scenery->first_masks),
-      masks_digest(digest_of(masks)) {
+      masks_digest(digest_of(masks)),
+      dormant_digest(digest_of(dormant_loads)) {
   for (const PaddleDef& paddle : definition.paddles) {
     paddles.push_back({settings.place(paddle.position), to_raw(paddle.velocity),
                        settings.length(paddle.angle), paddle.spin.raw});
@@ -110,9 +111,9 @@ void State::compact() {
   // The digests make room for each disk's new slot.
   Slot kept = 0;
   for (Slot slot = 0; slot < ids.size(); ++slot)
-    digests[slot] = motions[slot].is(flag::removed) ? no_slot : kept++;
+    digests[slot].traits = motions[slot].is(flag::removed) ? no_slot : kept++;
   for (Slot slot = 0; slot < ids.size(); ++slot) {
-    const auto to = static_cast<Slot>(digests[slot]);
+    const auto to = static_cast<Slot>(digests[slot].traits);
     if (to == no_slot) continue;
     ids[to] = ids[slot];
     motions[to] = motions[slot];
@@ -120,7 +121,7 @@ void State::compact() {
     extras[to] = extras[slot];
     motions[to].clear(flag::parked | flag::digested);
     Slot& next = extras[to].next_sleeper;
-    if (next != no_slot) next = static_cast<Slot>(digests[next]);
+    if (next != no_slot) next = static_cast<Slot>(digests[next].traits);
   }
   ids.resize(kept);
   motions.resize(kept);
@@ -149,6 +150,7 @@ void State::rouse_ring(Slot slot, Flags flags) {
     }
     motion.clear(flag::asleep | flag::parked | flag::digested);
     motion.set(flags);
+    heap_woke |= motion.is(flag::heap);
     awake_flags |= motion.flags;
     member = std::exchange(extras[member].next_sleeper, no_slot);
     if (member == slot) break;

@@ -38,6 +38,8 @@ struct Load {
   Int normal = 0;
   Int tangent = 0;
 
+  [[nodiscard]] std::pair<DiskId, std::uint64_t> key() const { return {disk, other}; }
+
   static void fields(auto& self, auto&& visit) {
     CAROM_FIELD(disk), CAROM_FIELD(other), CAROM_FIELD(normal), CAROM_FIELD(tangent);
   }
@@ -50,6 +52,11 @@ struct Visit {
 
   friend auto operator<=>(Visit, Visit) = default;
   static void fields(auto& self, auto&& visit) { CAROM_FIELD(disk), CAROM_FIELD(obstacle); }
+};
+
+struct DiskDigests {
+  std::uint64_t traits = 0;
+  std::uint64_t with_course = 0;
 };
 
 struct State {
@@ -67,13 +74,14 @@ struct State {
   std::uint64_t wall_impacts = 0;
   Vec gravity;
   std::vector<Paddle> paddles;
-  std::vector<Link> links;    // By id.
-  std::vector<Load> loads;    // Sorted.
-  std::vector<Visit> visits;  // Sorted.
-  std::vector<Layers> masks;  // Of each part, paddles first.
+  std::vector<Link> links;          // By id.
+  std::vector<Load> loads;          // Sorted.
+  std::vector<Load> dormant_loads;  // Of sleeping heaps, which would sag if they woke without them. Sorted.
+  std::vector<Visit> visits;        // Sorted.
+  std::vector<Layers> masks;        // Of each part, paddles first.
   Ledger ledger;
 
-  // The above but for scenery, masks and ledger.
+  // The above, but for those that seldom change or that the future does not depend on.
   static void fields(auto& self, auto&& visit) {
     CAROM_FIELD(tick), CAROM_FIELD(next_disk_id), CAROM_FIELD(next_link_id), CAROM_FIELD(disk_impacts);
     CAROM_FIELD(wall_impacts), CAROM_FIELD(gravity), CAROM_FIELD(paddles), CAROM_FIELD(links);
@@ -85,13 +93,15 @@ struct State {
   std::vector<Motion> motions;
   std::vector<Body> bodies;
   std::vector<Extra> extras;
-  std::vector<std::uint64_t> digests;
+  std::vector<DiskDigests> digests;
 
   // Shortcuts. Idle disks are parked in batches, and a tick then spends nothing on them.
   std::vector<Slot> active;  // All that are not parked.
   bool active_sorted = true;
   std::uint64_t parked_hash = 0;
   std::uint64_t masks_digest = 0;
+  std::uint64_t dormant_digest = 0;
+  bool heap_woke = false;  // Some dormant loads may be of disks that no longer sleep.
   std::size_t in_play = 0;
   std::size_t removed = 0;
   Flags awake_flags = 0;  // Includes every flag of every awake disk.

@@ -90,7 +90,10 @@ std::optional<Difference> difference_between(const State& first, const State& se
     if (auto found = compare_all_disks(first, second)) return found;
   }
   if (auto found = compare(layout_of(first), layout_of(second))) return found;
-  return compare(first, second);
+  if (auto found = compare(first, second)) return found;
+  auto found = compare(first.dormant_loads, second.dormant_loads);
+  if (found) found->field.insert(0, "dormant_loads");
+  return found;
 }
 
 }  // namespace carom

@@ -5,12 +5,21 @@
 
 namespace carom {
 
-// What most ticks leave alone.
-struct DiskTraits {
-  DiskId id = 0;
+// What a smooth impact changes.
+struct DiskCourse {
   Raw velocity;
   Raw remainder;
   Wide carry = 0;
+
+  bool operator==(const DiskCourse&) const = default;
+  static void fields(auto& self, auto&& visit) {
+    CAROM_FIELD(velocity), CAROM_FIELD(remainder), CAROM_FIELD(carry);
+  }
+};
+
+// What most ticks leave alone.
+struct DiskTraits {
+  DiskId id = 0;
   Int radius = 0;
   Int mass = 0;
   Int restitution = 0;
@@ -29,7 +38,7 @@ struct DiskTraits {
 
   bool operator==(const DiskTraits&) const = default;
   static void fields(auto& self, auto&& visit) {
-    CAROM_FIELD(id), CAROM_FIELD(velocity), CAROM_FIELD(remainder), CAROM_FIELD(carry), CAROM_FIELD(radius);
+    CAROM_FIELD(id), CAROM_FIELD(radius);
     CAROM_FIELD(mass), CAROM_FIELD(restitution), CAROM_FIELD(friction), CAROM_FIELD(spin), CAROM_FIELD(roll);
     CAROM_FIELD(angle), CAROM_FIELD(damping), CAROM_FIELD(force), CAROM_FIELD(layers), CAROM_FIELD(tag);
     CAROM_FIELD(bend), CAROM_FIELD(until), CAROM_FIELD(calm_ticks), CAROM_FIELD(next_sleeper);
@@ -39,11 +48,13 @@ struct DiskTraits {
 struct DiskRecord {
   Raw position;
   Flags flags = 0;
+  DiskCourse course;
   DiskTraits traits;
 
   bool operator==(const DiskRecord&) const = default;
   static void fields(auto& self, auto&& visit) {
     CAROM_FIELD(position), CAROM_FIELD(flags);
+    DiskCourse::fields(self.course, visit);
     DiskTraits::fields(self.traits, visit);
   }
 };
@@ -54,10 +65,8 @@ inline DiskRecord record_of(const State& state, Slot slot) {
   const Extra& extra = state.extras[slot];
   return {motion.position,
           static_cast<Flags>(motion.flags & flag::stored),
+          {motion.velocity, body.remainder, body.carry},
           {.id = state.ids[slot],
-           .velocity = motion.velocity,
-           .remainder = body.remainder,
-           .carry = body.carry,
            .radius = motion.radius,
            .mass = body.mass,
            .restitution = body.restitution,
@@ -80,11 +89,11 @@ inline Slot append_record(State& state, const DiskRecord& record) {
   const DiskTraits& traits = record.traits;
   const Slot slot = state.append_disk(traits.id);
   state.motions[slot] = {.position = record.position,
-                         .velocity = traits.velocity,
+                         .velocity = record.course.velocity,
                          .radius = traits.radius,
                          .flags = record.flags};
-  state.bodies[slot] = {traits.carry, traits.remainder,   traits.mass,
-                        traits.spin,  traits.restitution, traits.friction};
+  state.bodies[slot] = {record.course.carry, record.course.remainder, traits.mass,
+                        traits.spin,         traits.restitution,      traits.friction};
   state.extras[slot] = {.bend = traits.bend,
                         .until = traits.until,
                         .roll = traits.roll,

@@ -111,6 +111,7 @@ Snapshot write_snapshot(const State& state) {
   writer(rules_version);
   to_words(state.scenery->definition, writer);
   to_words(state.masks, writer);
+  to_words(state.dormant_loads, writer);
   for (const Book& book : state.ledger.books) to_words(book, writer);
   to_words(state, writer);
   writer(state.ids.size() - state.removed);
@@ -138,6 +139,9 @@ Result<State> read_snapshot(std::span<const std::byte> bytes) {
   State state{definition};
   from_words(state.masks, reader);
   state.masks_digest = digest_of(state.masks);
+  from_words(state.dormant_loads, reader);
+  state.dormant_digest = digest_of(state.dormant_loads);
+  state.heap_woke = true;
   for (Book& book : state.ledger.books) from_words(book, reader);
   from_words(state, reader);
   if (const Result<> valid = validate(SetGravity{state.gravity}); !valid)

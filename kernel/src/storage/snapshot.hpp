@@ -1,6 +1,6 @@
 // A whole state as bytes: "CRMS", then words in base 128, then the XXH3 of all that, lowest byte first. The
-// words are the snapshot and rules versions, the scenery's definition, the masks, the accounts, State's
-// fields, and the disks' records.
+// words are the snapshot and rules versions, the scenery's definition, the masks, the dormant loads, the
+// accounts, State's fields, and the disks' records.
 #pragma once
 
 #include <span>

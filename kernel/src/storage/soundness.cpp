@@ -53,12 +53,14 @@ bool is_sound(const State& state, const DiskRecord& record) {
   const bool in_order = disk.id < state.next_disk_id && (state.ids.empty() || disk.id > state.ids.back());
   const bool in_range =
       (record.flags & ~flag::stored) == 0 && (record.flags & flag::idle) != flag::idle &&
-      is_within(record.position, settings.coordinate_max) && is_within(disk.velocity, speed_max) &&
+      is_within(record.position, settings.coordinate_max) && is_within(record.course.velocity, speed_max) &&
       is_within(disk.spin, speed_max) && is_within(disk.roll, settings.cloth ? speed_max : 0) &&
       is_within(disk.angle, settings.length(pi)) && disk.calm_ticks <= limits::tick_rate_max &&
       is_within(disk.bend, std::max(settings.sliding, settings.rolling)) &&
-      is_within(disk.until, is_zero(disk.bend) ? 0 : 1, 128 * tick_end) && magnitude(disk.carry) >> 120 == 0;
-  const bool still = is_zero(disk.velocity) && is_zero(disk.roll) && is_zero(disk.bend) && disk.spin == 0;
+      is_within(disk.until, is_zero(disk.bend) ? 0 : 1, 128 * tick_end) &&
+      magnitude(record.course.carry) >> 120 == 0;
+  const bool still =
+      is_zero(record.course.velocity) && is_zero(disk.roll) && is_zero(disk.bend) && disk.spin == 0;
   const DiskDef rest{.radius = {disk.radius / settings.tick_rate},
                      .mass = {disk.mass},
                      .restitution = Fixed{disk.restitution},
@@ -66,7 +68,7 @@ bool is_sound(const State& state, const DiskRecord& record) {
                      .damping = disk.damping,
                      .force = disk.force};
   return in_order && in_range && (still || (record.flags & flag::idle) == 0) && validate(rest, false) &&
-         is_within(disk.remainder, disk.mass / 2);
+         is_within(record.course.remainder, disk.mass / 2);
 }
 
 const char* first_unsound_part(const State& state) {
@@ -81,12 +83,14 @@ const char* first_unsound_part(const State& state) {
   const auto visit_is_sound = [&obstacles = state.scenery->obstacles](const Visit& visit) {
     return visit.obstacle < obstacles.size() && obstacles[visit.obstacle].shape == Obstacle::Shape::sensor;
   };
-  const auto load_key = [](const Load& load) { return std::pair{load.disk, load.other}; };
+  const auto loads_are_sound = [&](const std::vector<Load>& loads) {
+    return rises(loads, [](const Load& load) { return load.key(); }) && all(loads, load_is_sound);
+  };
   if (state.masks.size() != state.scenery->first_masks.size()) return "masks";
   if (!paddles_are_sound(state)) return "paddles";
   if (!rises(state.links, [](const Link& link) { return link.id; }) || !all(state.links, link_is_sound))
     return "links";
-  if (!rises(state.loads, load_key) || !all(state.loads, load_is_sound)) return "contacts";
+  if (!loads_are_sound(state.loads) || !loads_are_sound(state.dormant_loads)) return "contacts";
   if (!rises(state.visits, [](Visit visit) { return visit; }) || !all(state.visits, visit_is_sound))
     return "sensors";
   return rings_are_sound(state) ? nullptr : "sleeping disks";

@@ -29,8 +29,8 @@ class Agenda {
     heads_.reserve(disks / 2 + 64);
     heads_.assign((std::size_t{1} << bits) + 3, none);
     waiting_.clear();
-    waiting_.reserve(disks / 2 + 256);
-    due_.reserve(256);
+    waiting_.reserve(disks / 2 + 64);
+    due_.reserve(2 * sorted_max);
     bucket_ = 0;
   }
 

@@ -95,6 +95,7 @@ void Forecaster::restart(std::span<const Slot> slots, Instant now) {
   for (const Slot slot : slots) {
     if (stage_.take_out_if_beyond_limits(slot, now)) continue;
     drop_forecasts(slot);
+    state_.motions[slot].clear(flag::digested | flag::solved);
     state_.motions[slot].set(flag::pending);
     if (state_.motions[slot].is(flag::lively)) plan_piece(state_, slot);
     stage_.neighbours.refile(slot, now);

@@ -26,7 +26,7 @@ class Forecaster {
     Motion& motion = state_.motions[slot];
     ++motion.stamp;
     motion.quiet_ticks = 0;
-    motion.clear(flag::digested | flag::solved);
+    motion.swerved = true;
   }
   void forecast_pair(Slot one, Slot another) {
     const Slot first = std::min(one, another);

@@ -12,7 +12,7 @@ void Stepper::for_each_awake(Flags with, const auto& visit) {
 }
 
 void Stepper::step() {
-  stage_.log.clear(state_.active.size() / 4 + 64);
+  stage_.log.clear(state_.active.size() / 4 + 24);
   tidy();
   for_each_awake(flag::lively, [this](Slot slot) {
     if (state_.extras[slot].decay != unit_one) damp(state_, slot);

@@ -132,8 +132,8 @@ void Editor::add_disk(const DiskDef& disk) {
   const Slot slot = append_record(
       state_, {settings.place(disk.position),
                0,
+               {.velocity = to_raw(disk.velocity)},
                {.id = state_.next_disk_id++,
-                .velocity = to_raw(disk.velocity),
                 .radius = settings.length(disk.radius),
                 .mass = disk.mass.raw,
                 .restitution = disk.restitution.value_or(defaults.restitution).raw,
