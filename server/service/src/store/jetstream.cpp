@@ -109,7 +109,7 @@ class Awaited {
   std::map<const natsMsg*, Entry> entries_;
 };
 
-struct Inbox {
+struct NatsInbox {
   Owned<natsInbox, natsInbox_Destroy> subject;
   Owned<natsSubscription, natsSubscription_Destroy> subscription;
 };
@@ -141,12 +141,12 @@ struct JetStream::State {
 
   // Inboxes are reused, never dropped: before version 3.6.1, the C client can crash on a message that arrives
   // while its subscription is being destroyed.
-  Result<std::shared_ptr<Inbox>> borrow_inbox() {
+  Result<std::shared_ptr<NatsInbox>> borrow_inbox() {
     const std::scoped_lock lock(inboxes_mutex);
-    for (const std::shared_ptr<Inbox>& inbox : inboxes) {
+    for (const std::shared_ptr<NatsInbox>& inbox : inboxes) {
       if (inbox.use_count() == 1) return inbox;
     }
-    const auto inbox = std::make_shared<Inbox>();
+    const auto inbox = std::make_shared<NatsInbox>();
     CAROM_TRY(checked(natsInbox_Create(inbox->subject.out())));
     CAROM_TRY(checked(natsConnection_SubscribeSync(inbox->subscription.out(), connection, inbox->subject)));
     natsSubscription_SetPendingLimits(inbox->subscription, -1, -1);  // A batch bounds them.
@@ -157,7 +157,7 @@ struct JetStream::State {
   Owned<natsConnection, natsConnection_Destroy> connection;
   Owned<jsCtx, jsCtx_Destroy> context;
   std::mutex inboxes_mutex;
-  std::vector<std::shared_ptr<Inbox>> inboxes;
+  std::vector<std::shared_ptr<NatsInbox>> inboxes;
 };
 
 JetStream::JetStream() : state_(std::make_unique<State>()) {}
@@ -285,7 +285,7 @@ Result<> JetStream::read(const std::string& subject, std::uint64_t first,
   const std::string stream = stream_of(subject);
   const Result<std::string> consumer = state_->add_consumer(subject, first);
   CAROM_TRY(consumer);
-  const Result<std::shared_ptr<Inbox>> inbox = state_->borrow_inbox();
+  const Result<std::shared_ptr<NatsInbox>> inbox = state_->borrow_inbox();
   CAROM_TRY(inbox);
   const std::string next = "$JS.API.CONSUMER.MSG.NEXT." + stream + "." + *consumer;
   std::uint64_t asked = 0;
