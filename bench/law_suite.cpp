@@ -37,6 +37,8 @@ void measure_law(Bench& bench) {
     });
     time_calls(bench, "collide",
                [](Vec v) { return collide({.a = {v, 2_fx}, .normal = v})->velocity_a.x.raw; });
+    time_calls(bench, "velocities_after",
+               [](Vec v) { return velocities_after({.a = {v, 2_fx}, .normal = v})->a.x.raw; });
     time_calls(bench, "sin", [](Vec v) { return sin(v.x).raw; });
     time_calls(bench, "atan2", [](Vec v) { return atan2(v.y, v.x).raw; });
     time_calls(bench, "length", [](Vec v) { return length(v).raw; });

@@ -50,31 +50,48 @@ Conserved<Total> conserved_by(const grid::Mover& a, const grid::Mover& b) {
   return sums;
 }
 
-}  // namespace
-
-Result<Aftermath> collide(const Collision& collision) {
+Result<Both<grid::Mover>> movers_of(const Collision& collision) {
   CAROM_TRY(validate_body(collision.a, "a"));
   CAROM_TRY(validate_body(collision.b, "b"));
   CAROM_TRY(validate_contact(collision.normal, collision.restitution));
+  return Both<grid::Mover>{{.velocity = units_of(collision.a.velocity), .mass = collision.a.mass.raw},
+                           {.velocity = units_of(collision.b.velocity), .mass = collision.b.mass.raw}};
+}
 
-  grid::Mover a{.velocity = units_of(collision.a.velocity), .mass = collision.a.mass.raw};
-  grid::Mover b{.velocity = units_of(collision.b.velocity), .mass = collision.b.mass.raw};
+grid::Impulse bounce_if_closing(Both<grid::Mover>& movers, const Collision& collision) {
   const grid::Raw d = -units_of(collision.normal);
-  Aftermath aftermath{.before = conserved_by(a, b)};
-  if (closes_at_all(d, a.velocity - b.velocity)) {
-    aftermath.impulse = momentum_total(grid::bounce(a, b, d, collision.restitution.raw));
-  }
-  aftermath.velocity_a = from_units(a.velocity);
-  aftermath.velocity_b = from_units(b.velocity);
-  aftermath.after = conserved_by(a, b);
+  if (!closes_at_all(d, movers.a.velocity - movers.b.velocity)) return {};
+  return grid::bounce(movers.a, movers.b, d, collision.restitution.raw);
+}
+
+Vec answer_of(const grid::Mover& mover, bool flip_y) {
+  return from_units({mover.velocity.x, flip_y ? -mover.velocity.y : mover.velocity.y});
+}
+
+}  // namespace
+
+Result<Aftermath> collide(const Collision& collision) {
+  Result<Both<grid::Mover>> movers = movers_of(collision);
+  CAROM_TRY(movers);
+  const Conserved<Total> before = conserved_by(movers->a, movers->b);
+  const grid::Impulse impulse = bounce_if_closing(*movers, collision);
+  Aftermath aftermath{from_units(movers->a.velocity), from_units(movers->b.velocity), momentum_total(impulse),
+                      before, conserved_by(movers->a, movers->b)};
   if (collision.flip_y) aftermath.mirror();
   return aftermath;
 }
 
+Result<Both<Vec>> velocities_after(const Collision& collision) {
+  Result<Both<grid::Mover>> movers = movers_of(collision);
+  CAROM_TRY(movers);
+  bounce_if_closing(*movers, collision);
+  return Both<Vec>{answer_of(movers->a, collision.flip_y), answer_of(movers->b, collision.flip_y)};
+}
+
 Result<Both<Fixed>> collide_on_line(const LineCollision& collision) {
-  const Result<Aftermath> aftermath = collide(collision.in_the_plane());
-  CAROM_TRY(aftermath);
-  return Both<Fixed>{aftermath->velocity_a.x, aftermath->velocity_b.x};
+  const Result<Both<Vec>> after = velocities_after(collision.in_the_plane());
+  CAROM_TRY(after);
+  return Both<Fixed>{after->a.x, after->b.x};
 }
 
 Result<Vec> reflect(const Reflection& reflection) {
@@ -84,7 +101,7 @@ Result<Vec> reflect(const Reflection& reflection) {
   grid::Mover disk{.velocity = units_of(reflection.velocity), .mass = Fixed::scale};
   const grid::Raw d = units_of(reflection.normal);
   if (closes_at_all(d, disk.velocity)) grid::bounce_off(disk, d, {}, reflection.restitution.raw);
-  return from_units({disk.velocity.x, reflection.flip_y ? -disk.velocity.y : disk.velocity.y});
+  return answer_of(disk, reflection.flip_y);
 }
 
 Result<Collision> AngleCollision::in_the_plane() const {
@@ -101,9 +118,9 @@ Course course_of(Vec velocity) { return {length(velocity), atan2(velocity.y, vel
 Result<Both<Course>> collide_at_angle(const AngleCollision& collision) {
   const Result<Collision> planar = collision.in_the_plane();
   CAROM_TRY(planar);
-  const Result<Aftermath> aftermath = collide(*planar);
-  CAROM_TRY(aftermath);
-  return Both<Course>{course_of(aftermath->velocity_a), course_of(aftermath->velocity_b)};
+  const Result<Both<Vec>> after = velocities_after(*planar);
+  CAROM_TRY(after);
+  return Both<Course>{course_of(after->a), course_of(after->b)};
 }
 
 }  // namespace carom

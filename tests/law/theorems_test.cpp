@@ -66,6 +66,8 @@ RC_GTEST_PROP(Theorem, FixedPointStaysWithinItsBoundOfTheRationalAnswer, ()) {
   const exact::Aftermath truth = exact::collide(draw::exactly(given)).value();
   RC_ASSERT(close(rounded.velocity_a, truth.velocity_a));
   RC_ASSERT(close(rounded.velocity_b, truth.velocity_b));
+  const Both<Vec> alone = velocities_after(given).value();
+  RC_ASSERT(alone.a == rounded.velocity_a && alone.b == rounded.velocity_b);
 }
 
 RC_GTEST_PROP(Theorem, TheLossOfEnergyIsAsPredicted, ()) {

@@ -17,11 +17,11 @@ struct Law {
 
 template <class Number>
 Result<Row<Number>> collide_row(const Row<Number>& in, bool flip_y) {
-  using exact::collide, carom::collide;
-  const auto after = collide(BasicCollision<Number>{
+  using exact::velocities_after, carom::velocities_after;
+  const auto after = velocities_after(BasicCollision<Number>{
       {{in[0], in[1]}, in[6]}, {{in[2], in[3]}, in[7]}, {in[4], in[5]}, in[8], flip_y});
   CAROM_TRY(after);
-  return Row<Number>{after->velocity_a.x, after->velocity_a.y, after->velocity_b.x, after->velocity_b.y};
+  return Row<Number>{after->a.x, after->a.y, after->b.x, after->b.y};
 }
 
 template <class Number>

@@ -1,7 +1,7 @@
 // One impact, without a world. These run the same law as World does; carom/exact.hpp has them on rationals.
 //
 // Masses, velocities and restitutions have the ranges that a world has, and anything else is refused by name.
-// Momentum is conserved exactly, and each velocity is within 2e-9 of the exact answer.
+// Momentum is conserved exactly, and each component is within 1.2e-9 of the exact answer.
 #pragma once
 
 #include <type_traits>
@@ -91,7 +91,8 @@ using LineCollision = BasicLineCollision<Fixed>;
 using Aftermath = BasicAftermath<Fixed, Total>;
 
 Result<Aftermath> collide(const Collision& collision);
-// The velocities afterwards.
+// These give only the velocities afterwards, which is several times quicker than adding up the totals.
+Result<Both<Vec>> velocities_after(const Collision& collision);
 Result<Both<Fixed>> collide_on_line(const LineCollision& collision);
 Result<Vec> reflect(const Reflection& reflection);
 

@@ -57,10 +57,16 @@ inline Result<Aftermath> collide(const Collision& collision) {
   return aftermath;
 }
 
-inline Result<Both<Rational>> collide_on_line(const LineCollision& collision) {
-  const Result<Aftermath> aftermath = collide(collision.in_the_plane());
+inline Result<Both<Vec>> velocities_after(const Collision& collision) {
+  const Result<Aftermath> aftermath = collide(collision);
   CAROM_TRY(aftermath);
-  return Both<Rational>{aftermath->velocity_a.x, aftermath->velocity_b.x};
+  return Both<Vec>{aftermath->velocity_a, aftermath->velocity_b};
+}
+
+inline Result<Both<Rational>> collide_on_line(const LineCollision& collision) {
+  const Result<Both<Vec>> after = velocities_after(collision.in_the_plane());
+  CAROM_TRY(after);
+  return Both<Rational>{after->a.x, after->b.x};
 }
 
 inline Result<Vec> reflect(const Reflection& reflection) {
