@@ -12,7 +12,7 @@ class Session {
  public:
   virtual ~Session() = default;
 
-  void begin_page() { introduced_ = false; }
+  void begin_page() { end_page(), reintroduce(); }
   virtual void end_page() {}
   // An error is shown on the page, and the session goes on.
   Frame answer(const Request& request);
