@@ -69,7 +69,9 @@ def test_adding_changing_and_removing():
 
 
 def test_numpy_values_read_as_plain_ones():
-    plain = carom.World(walls=[{"points": [(1, 0), (0, 1)], "closed": False, "friction": 0.5}], deceleration=2)
+    plain = carom.World(
+        walls=[{"points": [(1, 0), (0, 1)], "closed": False, "friction": 0.5}], deceleration=2
+    )
     wall = {"points": np.eye(2), "closed": np.False_, "friction": np.float32(0.5)}
     assert carom.World(walls=[wall], deceleration=np.array(2)).hash == plain.hash
 
