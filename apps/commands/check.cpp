@@ -123,6 +123,7 @@ Outcome check(const CheckCommandOptions& options, Games games) {
   for (const std::optional<Path>& output : {options.output, options.junit, options.gtest}) {
     if (options.scene && output) CAROM_TRY(check_distinct(*options.scene, *output));
   }
+  CAROM_TRY(check_threads(options.search.threads));
   const Result<CheckReport> report = search(options, games);
   CAROM_TRY(report);
   const std::string subject = options.scene ? options.scene->stem().string() : options.game;

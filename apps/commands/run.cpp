@@ -22,7 +22,7 @@ struct RunOptions {
 
   Result<> validate() const {
     if (ticks.has_value() == until_rest) return Error{"give either --ticks N or --until-rest"};
-    if (threads < 1 || threads > 256) return Error{"must be from 1 to 256", "--threads"};
+    CAROM_TRY(check_threads(threads));
     if (max_ticks && !until_rest) return Error{"goes with --until-rest", "--max-ticks"};
     if (last && (!record || last->raw <= 0))
       return Error{"must be above 0, and goes with --record", "--last"};

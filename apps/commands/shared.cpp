@@ -87,6 +87,13 @@ void print_state(const World& world, const DiskNames& names) {
     print(fmt::format("and {} more; --json has all", disks.size() - shown_disks_max));
 }
 
-unsigned processor_count() { return std::max(1U, std::thread::hardware_concurrency()); }
+constexpr unsigned threads_max = 256;
+
+unsigned processor_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, threads_max); }
+
+Result<> check_threads(unsigned threads) {
+  if (threads >= 1 && threads <= threads_max) return {};
+  return Error{fmt::format("must be from 1 to {}, not {}", threads_max, threads), "--threads"};
+}
 
 }  // namespace carom::cli

@@ -51,6 +51,7 @@ void print_state(const World& world, const DiskNames& names);
 std::string disk_label(DiskId disk, const DiskNames& names);
 
 unsigned processor_count();
+Result<> check_threads(unsigned threads);
 
 inline OnProgress updates_of(Progress& progress) {
   return [&progress](std::uint64_t done) { progress.update(done); };

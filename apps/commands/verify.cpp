@@ -36,7 +36,8 @@ std::vector<Result<Verdict>> verify_with_progress(const Paths& files, const Veri
   const Result<Replay> replay = Replay::open(files.front());
   if (!replay) return {replay.error()};
   Progress progress{"tick", replay->last_tick() - replay->first_tick()};
-  const Result<Verdict> verdict = verify(*replay, options.games.options(), updates_of(progress));
+  const PlayOptions play{options.games.options().games, {.threads = options.threads}};
+  const Result<Verdict> verdict = verify(*replay, play, updates_of(progress));
   return {verdict ? verdict : verdict.error().within(files.front().string())};
 }
 
@@ -49,6 +50,7 @@ void write_verdict(JsonWriter& json, const Result<Verdict>& verdict) {
 }
 
 Outcome verify_all(const VerifyOptions& options) {
+  CAROM_TRY(check_threads(options.threads));
   const Result<Paths> files = expand_folders(options.paths);
   CAROM_TRY(files);
   const std::vector<Result<Verdict>> verdicts = verify_with_progress(*files, options);
@@ -83,7 +85,7 @@ void add_verify(Program& program, Games games) {
                                  "verify break.carom bug-reports/");
   auto& options = command.make<VerifyOptions>();
   command.option("replays", options.paths, "Replay files, or folders of them").required();
-  command.option("--threads", options.threads, "Replays to verify at once");
+  command.option("--threads", options.threads, "Threads to use; the result is the same");
   options.games.add_to(command, games);
   command.json_flag(options.json);
   command.on_run([&] { return verify_all(options); });

@@ -52,8 +52,9 @@ void exercise(Replay replay, bool from_last_keyframe) {
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t size_max,
                                                unsigned seed) {
-  const auto mutated =
-      seed % 8 == 0 ? std::nullopt : with_mutated_frame(carom::copy_of(data, size), carom::Random{seed});
+  const auto mutated = seed % 8 == 0
+                           ? std::nullopt
+                           : carom::with_mutated_frame(carom::copy_of(data, size), carom::Random{seed});
   if (!mutated || mutated->size() > size_max) return LLVMFuzzerMutate(data, size, size_max);
   std::ranges::copy(*mutated, reinterpret_cast<std::byte*>(data));
   return mutated->size();

@@ -36,6 +36,8 @@ TEST(SceneFile, NamesThePlaceAndCauseOfEachFault) {
       {"[]", "f:1:1: must be an object, not a list"},
       {"{\n  \"gravity\" [0, 1]}", "f:2:13: syntax error at `[0, 1]}`"},
       {R"({"disks": [)", "the text ends early"},
+      {"// Good\n/ Bad\n{}", "f:2:1: syntax error at `/ Bad`"},
+      {R"({"gravity": /* [0, 1]})", "f:1:13: the text ends early"},
       {"{} {}", "f:1:4: text follows the closing bracket"},
       {"{“gravity”: [0, 1]}", "f:1:2: syntax error: a typographic quote"},
       {std::string{"\xFF\xFE{\0}\0", 6}, "save it as UTF-8"},

@@ -29,6 +29,10 @@ class JsonDocument::Builder {
     options.allow_comments = options.allow_trailing_commas = true;
     boost::json::basic_parser<Builder> parser{options, document, node_limit};
     const std::size_t used = parser.write_some(false, document.text_.data(), document.text_.size(), code);
+    // Boost 1.81 loses its place when a comment before a value is at fault.
+    if (used > document.text_.size()) {
+      return std::min(document.text_.find('/', parser.handler().seen_), document.text_.size());
+    }
     if (!code && used < document.text_.size()) code = boost::json::error::extra_data;
     return used;
   }
@@ -48,23 +52,32 @@ class JsonDocument::Builder {
   bool on_bool(bool truth, Code& code) { return add(truth ? Kind::yes : Kind::no, {}, code); }
   bool on_null(Code& code) { return add(Kind::null, {}, code); }
   static bool on_comment_part(std::string_view, Code&) { return true; }
-  static bool on_comment(std::string_view, Code&) { return true; }
+  bool on_comment(std::string_view text, Code&) { return see(text), true; }
   static bool on_document_begin(Code&) { return true; }
   static bool on_document_end(Code&) { return true; }
 
  private:
   bool keep(std::string_view part) { return document_.unescaped_ += part, true; }
 
+  // False if this is not a piece of the document's own text.
+  bool see(std::string_view piece) {
+    const std::string_view whole = document_.text_;
+    if (std::less{}(piece.data(), whole.data()) ||
+        std::greater{}(piece.data(), whole.data() + whole.size())) {
+      return false;
+    }
+    seen_ = piece.data() - whole.data() + piece.size();
+    return true;
+  }
+
   bool add(Kind kind, std::string_view text, Code& code) {
     if (document_.tokens_.size() == node_limit_ || text.size() > max_string_size) {
       code = boost::json::error::array_too_large;
       return false;
     }
-    const std::string_view whole = document_.text_;
-    const bool escaped = kept_ < document_.unescaped_.size() || std::less{}(text.data(), whole.data()) ||
-                         std::greater{}(text.data(), whole.data() + whole.size());
+    const bool escaped = !see(text) || kept_ < document_.unescaped_.size();
     if (escaped) keep(text);
-    const std::size_t start = escaped ? kept_ : text.data() - whole.data();
+    const std::size_t start = escaped ? kept_ : seen_ - text.size();
     const std::size_t size = escaped ? document_.unescaped_.size() - kept_ : text.size();
     kept_ = document_.unescaped_.size();
     document_.tokens_.push_back({static_cast<Node>(start) & 0x7FFF'FFFFU, escaped,
@@ -87,6 +100,7 @@ class JsonDocument::Builder {
 
   JsonDocument& document_;
   std::size_t node_limit_;
+  std::size_t seen_ = 0;  // Where the last token or comment ended.
   std::size_t kept_ = 0;  // Bytes of unescaped_ that belong to finished tokens.
   std::vector<std::size_t> open_;
 };
@@ -95,7 +109,7 @@ namespace {
 
 std::string describe_syntax_error(const boost::system::error_code& code, std::string_view rest) {
   using boost::json::error;
-  if (code == error::incomplete) return "the text ends early; a closing bracket or quote is missing";
+  if (code == error::incomplete) return "the text ends early; a bracket, a quote or a comment is not closed";
   if (code == error::array_too_large) return "the text holds more than any scene may";
   if (code == error::extra_data) return "text follows the closing bracket";
   if (code != error::syntax || rest.empty()) return code.message();
