@@ -3,7 +3,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 carom_add_test(replay_test
   SOURCES check_test.cpp docs_test.cpp fixtures.cpp format_test.cpp scene_test.cpp tools_test.cpp
-  LIBRARIES carom::replay PkgConfig::xxhash
+  LIBRARIES carom::replay carom_bench_scenes PkgConfig::xxhash
 )
 target_include_directories(replay_test PRIVATE ${PROJECT_SOURCE_DIR}/replay/src)
 

@@ -1,3 +1,4 @@
+#include "bench_scenes.hpp"
 #include "carom/shrink.hpp"
 #include "fixtures.hpp"
 
@@ -186,6 +187,12 @@ TEST(Shrink, BringsACrowdDownToTheDisksThatMatter) {
   EXPECT_EQ(problem_of(shrunk.replay), "none");
   EXPECT_EQ(first_violation(opened(shrunk.replay)).value()->property, "properties[0]");
   EXPECT_THAT(to_json(shrunk.scene.value()), ::testing::Not(::testing::ContainsRegex("\\.[0-9]{5}")));
+}
+
+TEST(Shrink, GoesCloserToTheFailureInADenseCrowd) {
+  Scene scene{.world = scenes::dense(200), .check = {.properties = {{.disk = 17, .speed_max = 10_fx}}}};
+  const Shrunk shrunk = shrink(opened(record_scene(scene, 600, {}))).value();
+  EXPECT_LE(shrunk.after.disks, 3);
 }
 
 TEST(Shrink, KeepsAJudgesVerdictEvenIfItDependsOnIds) {

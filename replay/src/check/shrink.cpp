@@ -54,13 +54,10 @@ class Shrinker {
   Result<Shrunk> run() {
     shrunk_.before = size_of(best_);
     CAROM_TRY(find_failure());
-    // Each of these can open the way for the others.
-    for (bool smaller = true; smaller;) {
-      smaller = shorten_end();
-      smaller = start_later() || smaller;
-      smaller = remove_items(&Script::commands) || smaller;
-      smaller = remove_items(&Script::inputs) || smaller;
-      smaller = remove_disks() || smaller;
+    // Half a second before the failure shows its cause. In a crowd, that much can involve many disks.
+    for (std::uint64_t lead = best_.start.tick_rate() / 2; lead > 0; lead /= 2) {
+      reduce(lead);
+      if (best_.game != nullptr || (size_of(best_).disks <= 3 && size_of(best_).inputs <= 2)) break;
     }
     if (best_.game == nullptr) simplify();
     CAROM_TRY(trouble_);
@@ -74,6 +71,17 @@ class Shrinker {
   }
 
  private:
+  // Each of these can open the way for the others.
+  void reduce(std::uint64_t lead_ticks) {
+    for (bool smaller = true; smaller;) {
+      smaller = shorten_end();
+      smaller = start_later(lead_ticks) || smaller;
+      smaller = remove_items(&Script::commands) || smaller;
+      smaller = remove_items(&Script::inputs) || smaller;
+      smaller = remove_disks() || smaller;
+    }
+  }
+
   [[nodiscard]] Result<int> verdict_on(const Script& script) const {
     const Result<Bytes> replay = record(script);
     CAROM_TRY(replay);
@@ -140,9 +148,8 @@ class Shrinker {
   }
 
   // Among many disks, taking out any one changes all that follows. Only just before the failure do most of
-  // them stop mattering. Half a second is kept, and in a game the last action, so that the cause still shows.
-  bool start_later() {
-    std::uint64_t lead = best_.start.tick_rate() / 2;
+  // them stop mattering. At least `lead` ticks are kept and, in a game, the last action.
+  bool start_later(std::uint64_t lead) {
     const auto acts = [](const TimedInput& timed) { return !timed.input.action.empty(); };
     const auto last_action = std::find_if(best_.inputs.rbegin(), best_.inputs.rend(), acts);
     if (last_action != best_.inputs.rend()) lead = std::max(lead, best_.end_tick - last_action->tick);
