@@ -197,6 +197,13 @@ TEST(Sensors, ADiskThatStartsOrIsPlacedInsideEntersOnceAndExitsWhenMoved) {
   EXPECT_THAT(run.apply(ChangeDisk{.position = vec(0, 0)}).step().events(EventKind::sensor_enter), SizeIs(2));
 }
 
+TEST(Sensors, OneThatIsSwitchedOnOrOffNoticesASleeper) {
+  Trial run{{.disks = {ball({0, 0})}, .sensors = {{.points = {vec(0, 0)}, .mask = 0}}}};
+  const Part sensor{PartKind::sensor, 0};
+  EXPECT_THAT(run.run(1).apply(SetMask{sensor}).run(1).events(EventKind::sensor_enter), SizeIs(1));
+  EXPECT_THAT(run.apply(SetMask{sensor, 0}).step().events(EventKind::sensor_exit), SizeIs(1));
+}
+
 TEST(Sensors, APocketedDiskExits) {
   Trial run{
       {.disks = {ball({-9, 0}, {10, 0})}, .pockets = {{vec(0, 0), 1_fx}}, .sensors = {{{vec(0, 0)}, 3_fx}}}};

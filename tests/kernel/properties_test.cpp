@@ -75,11 +75,10 @@ RC_GTEST_PROP(AnyWorld, BalancesItsAccountsOnEveryTick, ()) {
 RC_GTEST_PROP(AnyWorld, KeepsItsEnergyIfElastic, ()) {
   const WorldDef scene = *any_world({.features = feature::obstacles | feature::sensors});
   const World start = World::create(scene).value();
-  bool jammed = false;
   play({scene}, [&](const World& world) {
-    jammed |= std::ranges::count(world.events(), EventKind::jam, &Event::kind) > 0;
+    RC_PRE(std::ranges::count(world.events(), EventKind::jam, &Event::kind) == 0);
     const Total allowed = std::max(start.energy_tolerance(), world.energy_tolerance());
-    RC_ASSERT(jammed || abs(world.energy() - start.energy()) <= allowed);
+    RC_ASSERT(abs(world.energy() - start.energy()) <= allowed);
   });
 }
 

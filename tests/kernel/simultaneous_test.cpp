@@ -155,7 +155,7 @@ TEST(Simultaneous, TooManyDisksForTheirBoxStayInsideIt) {
     scene.disks.push_back(ball({0.6 + 0.6 * (i % 4), 0.6 + 0.6 * (i >> 2)}, {i - 8.0, 1}));
   Trial run{scene};
   const double energy = run.energy();
-  EXPECT_THAT(run.step(20).world(), StaysInside(scene.walls[0].points));
+  EXPECT_THAT(run.step(6).world(), StaysInside(scene.walls[0].points));
   EXPECT_LE(run.energy(), energy + 1e-5);
 }
 

@@ -95,12 +95,12 @@ constexpr Frame tilted{.name = "tilted", .turn = 0.7, .tick_rate = 300};
 constexpr Frame distant{
     .name = "distant", .turn = -2.5, .origin = {400'000_fx, -700'000_fx}, .tick_rate = 20, .reversed = true};
 
-std::string frame_name(const ::testing::TestParamInfo<Frame>& frame) { return frame.param.name; }
-
 }  // namespace
 
-INSTANTIATE_TEST_SUITE_P(, InAnyFrame, ::testing::Values(plain, metres, pixels, tilted, distant), frame_name);
-INSTANTIATE_TEST_SUITE_P(, InUprightFrames, ::testing::Values(plain, metres, pixels), frame_name);
+INSTANTIATE_TEST_SUITE_P(, InAnyFrame, ::testing::Values(plain, metres, pixels, tilted, distant),
+                         ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, InUprightFrames, ::testing::Values(plain, metres, pixels),
+                         ::testing::PrintToStringParamName());
 
 Fixed fixed(double value) { return Fixed::from_double(value).value(); }
 Vec vec(double x, double y) { return {fixed(x), fixed(y)}; }

@@ -48,6 +48,8 @@ struct Frame {
   Vec origin;
   std::uint32_t tick_rate = 0;  // The scene's own if zero.
   bool reversed = false;        // Lists the disks last to first.
+
+  friend std::ostream& operator<<(std::ostream& out, const Frame& frame) { return out << frame.name; }
 };
 
 // Runs a scene in a frame, and answers in the scene's own terms. As it goes it checks that the accounts
