@@ -13,6 +13,7 @@ carom_add_library(kernel
   src/resting/island_impulses.cpp
   src/resting/island_solver.cpp
   src/resting/lane_solver.cpp
+  src/resting/link_steadying.cpp
   src/resting/load_memory.cpp
   src/resting/push_out.cpp
   src/resting/resting_phase.cpp

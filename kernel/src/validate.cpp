@@ -1,4 +1,5 @@
 #include "validate.hpp"
+#include "carom/world.hpp"
 
 #include <algorithm>
 #include <span>
@@ -318,6 +319,12 @@ Result<> validate(const Cast& cast) {
   check.within("to", cast.to, allowed::coordinate);
   check.within("radius", cast.radius, allowed::margin);
   return check.result();
+}
+
+Result<> validate_rules(std::uint64_t version) {
+  if (version >= 1 && version <= rules_version) return {};
+  return Error{"there is no rules version " + std::to_string(version) + " in this build, whose newest is " +
+               std::to_string(rules_version)};
 }
 
 Result<> validate_circle(Vec centre, Fixed radius) {

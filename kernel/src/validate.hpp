@@ -15,6 +15,7 @@ Result<> validate(const LinkDef& link);
 Result<> validate(const Cast& cast);
 
 // The regions of World's queries.
+Result<> validate_rules(std::uint64_t version);
 Result<> validate_circle(Vec centre, Fixed radius);
 Result<> validate_box(Vec low, Vec high);
 

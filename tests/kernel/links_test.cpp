@@ -57,6 +57,24 @@ TEST_P(InAnyFrame, AChainHoldsAHeavyWeight) {
   EXPECT_THAT(trial(scene).run(3).position(4), IsNear({0, -5}, 0.05));
 }
 
+TEST(Links, ALongRopeThatIsDroppedKeepsItsLength) {
+  constexpr DiskId count = 30;
+  WorldDef scene{.tick_rate = 60, .gravity = vec(0, -10), .restitution = 0_fx, .links = {LinkDef{}}};
+  for (DiskId i = 0; i < count; ++i) {
+    scene.disks.push_back(ball({0.1 * (i + 1), 0}, {}, 0.02));
+    if (i > 0) scene.links.push_back({.disk = i - 1, .other = i, .rope = true});
+  }
+  Trial run{scene};
+  for (int second = 0; second < 20; ++second) EXPECT_LT(norm(run.run(1).position(count - 1)), 3.1) << second;
+}
+
+TEST(Links, AWhirledDiskKeepsItsSpeed) {
+  Trial run{{.tick_rate = 60, .disks = {ball({1, 0}, {0, 12}, 0.1)}, .links = {LinkDef{}}}};
+  const double speed = norm(run.run(0.1).velocity(0));
+  EXPECT_NEAR(speed, 12, 0.3);
+  EXPECT_NEAR(norm(run.run(10).velocity(0)), speed, 0.05);
+}
+
 TEST_P(InAnyFrame, AHitOnALinkedDiskMovesBoth) {
   const WorldDef scene{.restitution = 0_fx,
                        .disks = {ball({0, 0}), ball({2, 0}), ball({-10, 0}, {6, 0})},

@@ -74,6 +74,20 @@ TEST(Snapshots, AFlippedBitIsRefused) {
   }
 }
 
+TEST(Snapshots, KeepTheirRulesAndNewerOnesAreRefusedByName) {
+  World world = busy_world();
+  EXPECT_EQ(world.rules(), rules_version);
+  world.set_rules(1).value();
+  Snapshot bytes = world.snapshot();
+  EXPECT_EQ(World::from_snapshot(bytes)->rules(), 1U);
+
+  EXPECT_FALSE(world.set_rules(0));
+  EXPECT_FALSE(world.set_rules(rules_version + 1));
+  constexpr std::size_t rules_offset = 5;
+  bytes[rules_offset] = std::byte{99};
+  EXPECT_THAT(world.restore(bytes).error().text(), HasSubstr("rules version 99"));
+}
+
 TEST(Snapshots, OfAGasTakeAtMostAHundredBytesPerDisk) {
   EXPECT_LE(Trial{scenes::gas(400)}.run(2).world().snapshot().size(), 400U * 100);
 }

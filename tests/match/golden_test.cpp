@@ -1,5 +1,5 @@
-// Stored conversations and logs of protocol version 1, which every later release must still understand.
-// With CAROM_UPDATE_GOLDEN set, the test records them afresh.
+// Stored conversations and logs. Peers must share the newest rules, but a log of any rules gives its replay.
+// With CAROM_UPDATE_GOLDEN set, the test records those of the newest afresh.
 #include <cstdlib>
 #include <fstream>
 
@@ -46,15 +46,27 @@ constexpr PeerId spectator_peer = 2;
 class Golden : public testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
-    const auto path = std::string{CAROM_SOURCE_DIR "/tests/match/golden/v1-"} + GetParam() + ".transcript";
     // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs.
     if (std::getenv("CAROM_UPDATE_GOLDEN") != nullptr) {
       const Bytes bytes = pack(record());
-      std::ofstream{path, std::ios::binary}.write(reinterpret_cast<const char*>(bytes.data()),
-                                                  std::ssize(bytes));
+      std::ofstream{path_for(rules_version), std::ios::binary}.write(
+          reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
     }
-    const std::string stored = read_file(path, 1 << 20).value();
+    load(rules_version);
+  }
+
+  static std::string path_for(std::uint32_t rules) {
+    return CAROM_SOURCE_DIR "/tests/golden/rules-" + std::to_string(rules) + "/" + GetParam() + ".transcript";
+  }
+  void load(std::uint32_t rules) {
+    const std::string stored = read_file(path_for(rules), 1 << 20).value();
     transcript = unpack<Transcript>(std::as_bytes(std::span{stored})).value();
+  }
+  [[nodiscard]] std::vector<Bytes> stored_log() const {
+    std::vector<Bytes> log;
+    for (const Frame& frame : transcript.frames)
+      std::ranges::move(frame.going(Way::to_log), std::back_inserter(log));
+    return log;
   }
 
   [[nodiscard]] std::span<const GameType> server_games() const {
@@ -141,20 +153,23 @@ TEST_P(Golden, AClientUnderstandsAStoredServer) {
   EXPECT_EQ(client.confirmed()->world().hash(), transcript.world_hash);
 }
 
-TEST_P(Golden, AStoredLogResumesAndGivesAReplay) {
-  std::vector<Bytes> log;
-  for (const Frame& frame : transcript.frames)
-    std::ranges::move(frame.going(Way::to_log), std::back_inserter(log));
+TEST_P(Golden, AStoredLogResumes) {
+  const std::vector<Bytes> log = stored_log();
   EXPECT_GT(Match::resume(0s, std::span{log}.first(106), server_games())->tick(), 100);
   EXPECT_EQ(Match::resume(0s, log, server_games())->outcome()->world_hash, transcript.world_hash);
+}
 
-  Bytes replay;
-  LogToReplay converter{sink_into(replay)};
-  for (const Bytes& record : log) converter.add(record).value();
-  converter.finish().value();
-  const Verdict verdict = verify(Replay::from_bytes(replay).value(), {.games = games}).value();
-  EXPECT_FALSE(verdict.problem);
-  EXPECT_EQ(verdict.hashes.world, transcript.world_hash);
+TEST_P(Golden, AStoredLogOfAnyRulesGivesAReplayThatVerifies) {
+  for (std::uint32_t rules = 1; rules <= rules_version; ++rules) {
+    load(rules);
+    Bytes replay;
+    LogToReplay converter{sink_into(replay)};
+    for (const Bytes& record : stored_log()) converter.add(record).value();
+    converter.finish().value();
+    const Verdict verdict = verify(Replay::from_bytes(replay).value(), {.games = games}).value();
+    EXPECT_FALSE(verdict.problem);
+    EXPECT_EQ(verdict.hashes.world, transcript.world_hash);
+  }
 }
 
 }  // namespace

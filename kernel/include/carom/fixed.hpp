@@ -47,8 +47,8 @@ struct Fixed {
 
  private:
   static constexpr Fixed quotient(Wide numerator, Wide divisor) {
-    const Wide size = divisor == 0 ? Wide{INT64_MAX}
-                                   : (magnitude(numerator) + magnitude(divisor) / 2) / magnitude(divisor);
+    const Wide size =
+        divisor == 0 ? Wide{INT64_MAX} : (magnitude(numerator) + magnitude(divisor) / 2) / magnitude(divisor);
     return clamped((numerator < 0) == (divisor < 0) ? size : -size);
   }
 };

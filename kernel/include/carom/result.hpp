@@ -65,7 +65,7 @@ class [[nodiscard]] Result {
 }  // namespace carom
 
 // Returns from the calling function with the error of a failed Result.
-#define CAROM_TRY(...)                                                                      \
-  do {                                                                                      \
+#define CAROM_TRY(...)                                                                     \
+  do {                                                                                     \
     if (const auto& carom_tried = (__VA_ARGS__); !carom_tried) return carom_tried.error(); \
   } while (false)

@@ -13,7 +13,7 @@
 
 namespace carom {
 
-// Changes whenever any run would give a different result.
+// The newest rules. It rises whenever any run would give a different result.
 inline constexpr std::uint32_t rules_version = 1;
 // Changes whenever the bytes of a snapshot change their layout.
 inline constexpr std::uint32_t snapshot_version = 1;
@@ -43,6 +43,10 @@ class World {
   ~World();
 
   void set_execution(const Execution& execution);
+  // The version of the rules that it steps by: the newest for a new world, and a snapshot's own once
+  // restored.
+  [[nodiscard]] std::uint32_t rules() const;
+  Result<> set_rules(std::uint32_t version);
 
   // Changing it.
   Result<> apply(const Command& command);

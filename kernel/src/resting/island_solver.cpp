@@ -43,6 +43,7 @@ void IslandSolver::solve(const Island& island, bool bears, bool is_heap) {
       for (int sweep = 0; retry < retries_max && sweep < 4 << retry; ++sweep) sweep_rows(lanes_, kind, 0);
     }
     commit_impulses(sixteenths);
+    steady_links();
   }
   if (needs_push_) push_apart();
 }

@@ -85,6 +85,7 @@ class IslandSolver {
   // Impulses.
   [[nodiscard]] bool adds_no_energy(Int sixteenths);
   void commit_impulses(Int sixteenths);
+  void steady_links();
 
   // Push-out.
   void push_apart();

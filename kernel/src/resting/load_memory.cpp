@@ -12,7 +12,7 @@ void LoadMemory::merge_moved_into(std::vector<Load>& loads) {
   merged_.clear();
   std::set_union(moved_.begin(), moved_.end(), loads.begin(), loads.end(), std::back_inserter(merged_),
                  [](const Load& a, const Load& b) { return a.key() < b.key(); });
-  std::swap(loads, merged_);
+  loads = merged_;
   moved_.clear();
   state_.dormant_digest = digest_of(state_.dormant_loads);
 }

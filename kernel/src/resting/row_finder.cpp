@@ -152,8 +152,11 @@ void RowFinder::measure_link(Row& row, RowDetail& detail) {
   row.kind = link.rope ? Row::Kind::rope : Row::Kind::rod;
   const Raw velocity = own.velocity - other.velocity;
   const Int across = row.part_across(velocity);
-  detail.lift =
-      lift_for(wide_product(across, across) / (2 * Wide{toward.length} + 1), row.part_along(velocity));
+  // The chord that it follows is as long as its whole speed, of which the lift itself is a part.
+  for (int refinement = 0; refinement < 3; ++refinement) {
+    const Raw chord{across, detail.lift};
+    detail.lift = lift_for(wide_dot(chord, chord) / (2 * Wide{toward.length} + 1), row.part_along(velocity));
+  }
   // A slack rope leaves its disks in free flight.
   const Int fields =
       taxicab(state_.extras[row.disk].field) + (link.other ? taxicab(state_.extras[row.partner].field) : 0);

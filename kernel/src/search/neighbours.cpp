@@ -44,15 +44,17 @@ Trace Neighbours::paddle_trace(std::uint32_t index) const {
 }
 
 void Neighbours::file_paths() {
-  active_.build(state_.active, state_.ids.size(), crew_,
-                [this](Slot slot) __attribute__((always_inline)) { return path_of(slot); });
-  by_path_ = true;
+  active_ = &paths_;
+  paths_.build(state_.active, state_.ids.size(), crew_,
+               [this](Slot slot) __attribute__((always_inline)) { return path_of(slot); });
+
   file_the_rest();
 }
 
 void Neighbours::file_places() {
-  active_.build(state_.active, state_.ids.size(), crew_, [this](Slot slot) { return place_of(slot); });
-  by_path_ = false;
+  active_ = &places_;
+  places_.build(state_.active, state_.ids.size(), crew_, [this](Slot slot) { return place_of(slot); });
+
   file_the_rest();
 }
 
@@ -77,9 +79,9 @@ void Neighbours::file_the_rest() {
 }
 
 void Neighbours::catch_up() {
-  if (active_.is_cluttered()) return file_paths();
+  if (active_->is_cluttered()) return file_paths();
   for (; filed_count_ < state_.active.size(); ++filed_count_)
-    active_.add(state_.active[filed_count_], path_of(state_.active[filed_count_]));
+    active_->add(state_.active[filed_count_], path_of(state_.active[filed_count_]));
 }
 
 void Neighbours::add_all(std::array<Slot, 2> skipped, ItemList& found) const {
@@ -111,12 +113,12 @@ std::span<const PairList> Neighbours::pairs() {
     return {pairs_.data(), 1};
   }
   crew_.run(shares,
-            [this](Share share) { active_.pairs(pairs_[share.index], pair_scratch_[share.index], share); });
+            [this](Share share) { active_->pairs(pairs_[share.index], pair_scratch_[share.index], share); });
   for (std::size_t index = 0; !parked_.empty() && index < state_.active.size(); ++index) {
     const Slot slot = state_.active[index];
     if (state_.motions[slot].is(flag::idle)) continue;
     disks_.size = 0;
-    add_parked_near(by_path_ ? path_of(slot) : place_of(slot), 0, 1, disks_);
+    add_parked_near(active_ == &paths_ ? path_of(slot) : place_of(slot), 0, 1, disks_);
     for (const Slot sleeper : disks_.items()) pairs_[0].add(slot, sleeper);
   }
   return {pairs_.data(), shares};

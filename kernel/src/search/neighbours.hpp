@@ -35,9 +35,9 @@ class Neighbours {
   // After a disk's piece changed.
   void refile(Slot slot, Instant now) {
     keep_filed();
-    active_.update(slot, path_of(slot), to_time(now));
+    active_->update(slot, path_of(slot), to_time(now));
   }
-  void prefetch(Slot slot) const { active_.prefetch(slot); }
+  void prefetch(Slot slot) const { active_->prefetch(slot); }
 
   // The pairs of disks that may touch, at least one of them not parked, in one list for each thread that
   // found some. Only just after filing.
@@ -73,7 +73,7 @@ class Neighbours {
 
   // A length of path that costs about as much to search as a point does.
   [[nodiscard]] double search_length() const {
-    return 2 * std::min(active_.cell_size(), parked_.cell_size());
+    return 2 * std::min(active_->cell_size(), parked_.cell_size());
   }
   [[nodiscard]] Trace paddle_trace(std::uint32_t index) const;
 
@@ -94,13 +94,13 @@ class Neighbours {
   [[nodiscard]] Trace place_of(Slot slot) const;
 
   void keep_filed() {
-    if (filed_count_ < state_.active.size() || active_.is_cluttered()) [[unlikely]]
+    if (filed_count_ < state_.active.size() || active_->is_cluttered()) [[unlikely]]
       catch_up();
   }
   void add_near(const Trace& trace, double from, double until, std::array<Slot, 2> skipped, ItemList& found) {
     if (all_pairs) [[unlikely]]
       return add_all(skipped, found);
-    active_.near(trace, from, until, skipped, found);
+    active_->near(trace, from, until, skipped, found);
     if (!parked_.empty()) add_parked_near(trace, from, until, found);
   }
   void catch_up();
@@ -117,11 +117,13 @@ class Neighbours {
 
   State& state_;
   Crew& crew_;
-  TraceGrid active_;
+  TraceGrid paths_;  // These two hold the same disks, in cells of the size that suits each.
+  TraceGrid places_;
+  TraceGrid* active_ = &paths_;  // The one that was filed last.
   TraceGrid parked_;
   TraceGrid paddles_;
   bool parked_filed_ = false;
-  bool by_path_ = false;
+
   bool always_look_ = false;            // Clearance says nothing about paddles.
   std::size_t filed_count_ = 0;         // Disks that are roused later come after these in State::active.
   std::vector<PairList> pairs_;         // By share,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "carom/world.hpp"
 #include "state/disk.hpp"
 #include "state/ledger.hpp"
 #include "state/scenery.hpp"
@@ -66,6 +67,7 @@ struct State {
 
   std::shared_ptr<const Scenery> scenery;
   Settings settings;
+  std::uint32_t rules = rules_version;  // Code that gives different results in two versions branches on this.
 
   std::uint64_t tick = 0;
   DiskId next_disk_id = 0;

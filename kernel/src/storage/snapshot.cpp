@@ -6,6 +6,7 @@
 #include "storage/digest.hpp"
 #include "storage/disk_record.hpp"
 #include "storage/soundness.hpp"
+#include "validate.hpp"
 
 namespace carom {
 namespace {
@@ -73,13 +74,6 @@ class WordReader {
 
 Error damaged(const std::string& how) { return {"is damaged: " + how, "snapshot"}; }
 
-Result<> check_version(const char* what, std::uint64_t found, std::uint32_t known) {
-  if (found == known) return {};
-  return Error{std::string{"has "} + what + " version " + std::to_string(found) +
-                   ", and this build reads version " + std::to_string(known),
-               "snapshot"};
-}
-
 Result<> read_disks(State& state, WordReader& reader) {
   constexpr std::size_t record_size_min = 28;
   const std::uint64_t count = reader();
@@ -108,7 +102,7 @@ Result<> read_disks(State& state, WordReader& reader) {
 Snapshot write_snapshot(const State& state) {
   WordWriter writer{state.ids.size() * 96 + 1024};
   writer(snapshot_version);
-  writer(rules_version);
+  writer(state.rules);
   to_words(state.scenery->definition, writer);
   to_words(state.masks, writer);
   to_words(state.dormant_loads, writer);
@@ -126,8 +120,13 @@ Result<State> read_snapshot(std::span<const std::byte> bytes) {
     return Error{"is not a Carom snapshot", "snapshot"};
   const std::span<const std::byte> covered = bytes.first(bytes.size() - checksum_size);
   WordReader reader{covered.subspan(magic.size())};
-  CAROM_TRY(check_version("snapshot", reader(), snapshot_version));
-  CAROM_TRY(check_version("rules", reader(), rules_version));
+  if (const std::uint64_t version = reader(); version != snapshot_version) {
+    return Error{"has snapshot version " + std::to_string(version) + ", and this build reads version " +
+                     std::to_string(snapshot_version),
+                 "snapshot"};
+  }
+  const std::uint64_t rules = reader();
+  if (const Result<> known = validate_rules(rules); !known) return known.error().within("snapshot");
   const Checksum checksum = checksum_of(covered);
   if (!std::equal(checksum.begin(), checksum.end(), bytes.last(checksum_size).begin()))
     return damaged("its checksum does not match");
@@ -137,6 +136,7 @@ Result<State> read_snapshot(std::span<const std::byte> bytes) {
   if (!reader.expect(true)) return damaged("it ends early");
   if (const Result<> valid = validate(definition); !valid) return damaged(valid.error().text());
   State state{definition};
+  state.rules = static_cast<std::uint32_t>(rules);
   from_words(state.masks, reader);
   state.masks_digest = digest_of(state.masks);
   from_words(state.dormant_loads, reader);

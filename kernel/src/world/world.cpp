@@ -73,6 +73,14 @@ void World::set_execution(const Execution& execution) {
   parts_->note_change();
 }
 
+std::uint32_t World::rules() const { return parts_->state.rules; }
+
+Result<> World::set_rules(std::uint32_t version) {
+  CAROM_TRY(validate_rules(version));
+  parts_->state.rules = version;
+  return {};
+}
+
 Result<> World::apply(const Command& command) {
   CAROM_TRY(validate(command));
   parts_->note_change();

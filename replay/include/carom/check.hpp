@@ -66,7 +66,8 @@ struct CheckReport {
 // Each run plays the scene's commands together with random shots.
 Result<CheckReport> check_scene(const Scene& scene, const CheckOptions& options = {});
 // Each run is a match between Game::play() on every seat, with the run's seed in its setup.
-Result<CheckReport> check_game(const GameType& type, const GameSetup& setup, const CheckOptions& options = {});
+Result<CheckReport> check_game(const GameType& type, const GameSetup& setup,
+                               const CheckOptions& options = {});
 
 // JUnit XML, with a test case per property.
 std::string to_junit(const CheckReport& report, std::string_view suite);

@@ -61,7 +61,7 @@ class Player {
 Result<const GameType*> game_for(const ReplayHeader& header, std::span<const GameType> games);
 
 // A keyframe's world, under the rules that the replay names.
-Result<World> restore_world(const ReplayHeader& header, const Keyframe& keyframe);
+Result<World> restore_world(const Keyframe& keyframe);
 
 // A game at tick 0 of its setup's scene.
 Result<Simulation> start_simulation(const GameType& type, const GameSetup& setup);

@@ -49,7 +49,8 @@ Result<Recovery> recover(const Replay& replay, const Sink& sink, std::uint64_t f
 
 // The states from range.first to range.last as a replay of their own. Without its game, a match becomes a
 // replay of the physics alone.
-Result<TickRange> cut(const Replay& replay, TickRange range, const Sink& sink, const PlayOptions& options = {});
+Result<TickRange> cut(const Replay& replay, TickRange range, const Sink& sink,
+                      const PlayOptions& options = {});
 
 struct Rerun {
   std::uint64_t tick = 0;
@@ -77,7 +78,8 @@ struct ReplayDifference {
 
 // Compares from the first tick that both have. Absent if they agree from there to the same end.
 Result<std::optional<ReplayDifference>> diff(const Replay& first, const Replay& second,
-                                             const PlayOptions& options = {}, const OnProgress& on_ticks = {});
+                                             const PlayOptions& options = {},
+                                             const OnProgress& on_ticks = {});
 
 struct Selection {
   TickRange ticks;

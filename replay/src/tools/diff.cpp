@@ -141,9 +141,9 @@ class Comparison {
       if (auto what = state_difference(*ours, *theirs)) return what;
     }
     if (first->hashes.world != second->hashes.world) {
-      const Result<World> ours = restore_world(first_.header(), *first);
+      const Result<World> ours = restore_world(*first);
       CAROM_TRY(ours);
-      const Result<World> theirs = restore_world(second_.header(), *second);
+      const Result<World> theirs = restore_world(*second);
       CAROM_TRY(theirs);
       return first_difference(*ours, *theirs);
     }

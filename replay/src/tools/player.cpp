@@ -18,13 +18,7 @@ Result<> compare_hash(std::string_view whose, std::uint64_t tick, std::uint64_t 
 
 }  // namespace
 
-// The one place that chooses the rules for a stored state. A release that changes the rules keeps the old
-// ones, and adds a case here that gives a World which steps by them.
-Result<World> restore_world(const ReplayHeader& header, const Keyframe& keyframe) {
-  if (header.rules_version != rules_version) {
-    return Error{fmt::format("was recorded under rules version {}, but this release has version {}",
-                             header.rules_version, rules_version)};
-  }
+Result<World> restore_world(const Keyframe& keyframe) {
   Result<World> world = World::from_snapshot(keyframe.world);
   if (!world) return Error{fmt::format("the keyframe of tick {}: {}", keyframe.tick, world.error().text())};
   if (world->tick() != keyframe.tick ||
@@ -85,7 +79,7 @@ Result<> Player::load(KeyframePlace place) {
   in_step_ = false;
   const Result<Keyframe> keyframe = replay_.read_keyframe(place);
   CAROM_TRY(keyframe);
-  Result<World> world = restore_world(replay_.header(), *keyframe);
+  Result<World> world = restore_world(*keyframe);
   CAROM_TRY(world);
   if (simulation_) {
     // A server without the game never knew its state at tick 0.
@@ -149,7 +143,7 @@ Result<> Player::check_hashes() const {
 Result<> Player::check_keyframe(KeyframePlace place) const {
   const Result<Keyframe> keyframe = replay_.read_keyframe(place);
   CAROM_TRY(keyframe);
-  CAROM_TRY(restore_world(replay_.header(), *keyframe));
+  CAROM_TRY(restore_world(*keyframe));
   CAROM_TRY(compare_hash("world", tick(), world().hash(), keyframe->hashes.world, UINT64_MAX));
   if (!simulation_) return {};
   return compare_hash("game", tick(), simulation_->game_hash(), keyframe->hashes.game, UINT64_MAX);

@@ -15,6 +15,7 @@ Result<Stepper> start_under_newest_rules(const Replay& replay, const GameType* g
   CAROM_TRY(keyframe);
   Result<World> world = World::from_snapshot(keyframe->world);
   CAROM_TRY(world);
+  CAROM_TRY(world->set_rules(rules_version));
   if (game == nullptr) return Stepper{std::move(*world)};
   Result<Simulation> simulation = start_simulation(*game, *header.game);
   CAROM_TRY(simulation);

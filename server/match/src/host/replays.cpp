@@ -21,9 +21,11 @@ Result<ReplayHeader> header_of(const MatchSpec& spec) {
                       .metadata = {{"match", spec.id}}};
 }
 
-Result<Keyframe> keyframe_of(const GameSetup& setup, const SavedState& state) {
-  const auto world = world_of(setup, state);
+Result<Keyframe> keyframe_of(const GameSetup& setup, const SavedState& state,
+                             std::uint32_t rules = rules_version) {
+  auto world = world_of(setup, state);
   CAROM_TRY(world);
+  CAROM_TRY(world->set_rules(rules));
   return Keyframe::of(*world, state.game);
 }
 
@@ -108,7 +110,7 @@ class LogToReplay::Converter {
     CAROM_TRY(header);
     header->rules_version = opening_->rules;
     header->inputs_only = opening_->relayed;
-    const auto first = keyframe_of(opening_->spec.setup, latest_);
+    const auto first = keyframe_of(opening_->spec.setup, latest_, opening_->rules);
     CAROM_TRY(first);
     auto writer = ReplayWriter::create(sink_, *header, *first);
     CAROM_TRY(writer);
@@ -128,7 +130,7 @@ class LogToReplay::Converter {
   }
 
   Result<> write_keyframe() {
-    const auto keyframe = keyframe_of(opening_->spec.setup, latest_);
+    const auto keyframe = keyframe_of(opening_->spec.setup, latest_, opening_->rules);
     CAROM_TRY(keyframe);
     return writer_->add_keyframe(*keyframe);
   }
