@@ -129,14 +129,14 @@ TEST(Hashes, ChangeWithEverythingThatACommandCanChange) {
 }
 
 TEST(Hashes, ChangeWithOneUnitOfAnyComponent) {
-  const DiskDef plain = ball({1, 2}, {3, 4}, 1);
+  const DiskDef base = ball({1, 2}, {3, 4}, 1);
   const auto hash_with = [](const DiskDef& disk) {
     return World::create({.cloth = ClothDef{}, .disks = {disk}})->hash();
   };
-  std::set<std::uint64_t> hashes{hash_with(plain)};
+  std::set<std::uint64_t> hashes{hash_with(base)};
   for (const auto member : {&DiskDef::position, &DiskDef::velocity, &DiskDef::roll, &DiskDef::force}) {
     for (const Vec nudge : {Vec{Fixed{1}, 0_fx}, Vec{0_fx, Fixed{1}}}) {
-      DiskDef disk = plain;
+      DiskDef disk = base;
       disk.*member += nudge;
       EXPECT_TRUE(hashes.insert(hash_with(disk)).second) << WorldDef{.disks = {disk}};
     }
