@@ -152,14 +152,17 @@ TEST(Limits, AReaderThatFallsBehindIsCutOff) {
 }
 
 TEST(Limits, ARoomThatIsSlowOrThrowsStopsNoOther) {
-  // Slow from its first step, and after its fortieth stuck until the test ends.
+  // One game is slow from its first step, and after its fortieth stuck until the test ends.
   std::atomic<int> steps = 0;
   std::atomic<bool> released = false;
-  const auto crawl = [&] {
+  const auto plod = [] {
     for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 200;) continue;
+  };
+  const auto crawl = [&] {
+    plod();
     if (++steps > 40) released.wait(false);
   };
-  LocalServer local({.games = {games()[0], working_game("slow", crawl),
+  LocalServer local({.games = {games()[0], working_game("slow", crawl), working_game("plodding", plod),
                                working_game("throwing", [] { throw std::runtime_error("a bug"); })}});
   local.options.threads = 1;
   local.restart();
@@ -177,6 +180,10 @@ TEST(Limits, ARoomThatIsSlowOrThrowsStopsNoOther) {
   party.join(local.remote, "table", small_room(100, 1));
   ASSERT_TRUE(party.play_out());
   party.expect_replay_agrees(local.remote);
+
+  Party also_slow;
+  join_working(also_slow, local.remote, "plodding");
+  EXPECT_TRUE(also_slow.play_to(20));
 }
 
 TEST(Limits, AWorkloadIsHeavyWhileItIsSlowAndEndsOnlyPastItsShare) {

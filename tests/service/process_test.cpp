@@ -46,9 +46,9 @@ TEST(Program, BotsPlayWithTokensAndPullGivesTheirHash) {
   const Ran minted = run_carom({"token", "--room", "*", "--role", "create"}, {"CAROM_SECRET=" + test_secret});
   const std::string token = "CAROM_TOKEN=" + minted.output;
 
-  const std::vector<std::string> bot{
-      CAROM_PROGRAM, "bot", url,       "--room", "table", "--scene", CAROM_SOURCE_DIR "/scenes/pool.json",
-      "--players",   "2",   "--ticks", "40",     "--json"};
+  const std::string pool = CAROM_SOURCE_DIR "/scenes/pool.json";
+  const std::vector<std::string> bot{CAROM_PROGRAM, "bot",       url, "--room",  "table", "--scene",
+                                     pool,          "--players", "2", "--ticks", "40",    "--json"};
   std::array bots{ChildProcess(bot, {{token}}), ChildProcess(bot, {{token}})};
   for (ChildProcess& process : bots) ASSERT_EQ(process.wait(), 0);
   const std::vector<std::string> pull{"pull", url, "--room", "table", "-o", folder / "replay"};

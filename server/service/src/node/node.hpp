@@ -29,7 +29,7 @@ struct Node {
   Catalog catalog;
 
   // Each kind of work has its own threads, so that a slow one holds up no other.
-  Workers heavy_rooms{options.threads, 5};
+  Workers heavy_rooms{64 * options.threads, 5};  // So many that a stuck room leaves no other in the queue.
   Workers deliveries{4};
   Workers replays{2 * options.threads, 5};
   Workers upkeep{8};

@@ -6,19 +6,11 @@
 
 namespace carom::service {
 
-Workers::Workers(unsigned threads, int niceness) {
-  while (threads_.size() < threads) {
-    threads_.emplace_back([this, niceness](const std::stop_token& stop) {
-      std::ignore = nice(niceness);  // On Linux, of this thread alone.
-      work(stop);
-    });
-  }
-}
-
 void Workers::post(std::function<void()> task) {
   const std::scoped_lock lock(mutex_);
   tasks_.push_back(std::move(task));
-  ++unfinished_;
+  if (++unfinished_ > threads_.size() && threads_.size() < threads_max_)
+    threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
   task_added_.notify_one();
 }
 
@@ -33,6 +25,7 @@ std::size_t Workers::backlog() {
 }
 
 void Workers::work(const std::stop_token& stop) {
+  std::ignore = nice(niceness_);  // On Linux, of this thread alone.
   std::unique_lock lock(mutex_);
   while (task_added_.wait(lock, stop, [this] { return !tasks_.empty(); }) && !stop.stop_requested()) {
     std::function<void()> task = std::move(tasks_.front());

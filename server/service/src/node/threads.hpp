@@ -14,8 +14,8 @@ namespace carom::service {
 // Destroying it waits for the tasks that have begun, and drops the rest.
 class Workers {
  public:
-  // A niceness above zero lets the other threads go first.
-  explicit Workers(unsigned threads, int niceness = 0);
+  // A thread starts when a task finds none free. A niceness above zero lets the other threads go first.
+  explicit Workers(unsigned threads_max, int niceness = 0) : threads_max_(threads_max), niceness_(niceness) {}
 
   void post(std::function<void()> task);
   void wait_until_idle();
@@ -24,6 +24,8 @@ class Workers {
  private:
   void work(const std::stop_token& stop);
 
+  unsigned threads_max_;
+  int niceness_;
   std::mutex mutex_;
   std::condition_variable_any task_added_;
   std::condition_variable task_done_;
