@@ -45,6 +45,9 @@ carom_add_library(kernel
 target_include_directories(carom_kernel PRIVATE src)
 # Highway compiles each of these once per instruction set, by including it again.
 set_source_files_properties(src/resting/lane_solver.cpp src/search/sieve.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These flatten their loops. In a unity build that would take in the whole kernel, and minutes to compile.
+set_source_files_properties(src/resting/row_finder.cpp src/tick/forecaster.cpp src/tick/impact_loop.cpp
+                            src/tick/stepper.cpp src/world/queries.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Position-independent code would otherwise keep calls within a file from being inlined.
 target_compile_options(carom_kernel PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition> $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno>)
 # A game's debug build still has to hold its tick rate.

@@ -116,7 +116,7 @@ TEST(ReplayFormat, DetectsAnyFlippedBit) {
   const Bytes whole =
       record_scene(parse_scene(R"({"disks": [{"position": [0, 0], "radius": 1}]})").value(), 31);
   for (std::size_t bit = 0; bit < 8 * whole.size(); ++bit) {
-    Replay replay = opened(flipped(whole, bit / 8, bit % 8));
+    Replay replay = opened(flipped(whole, bit / 8, static_cast<int>(bit % 8)));
     replay.scan().value();
     ASSERT_TRUE(replay.damaged()) << "bit " << bit;
   }

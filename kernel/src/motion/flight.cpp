@@ -92,7 +92,7 @@ void advance_lively(State& state, Slot slot, Instant now) {
   if (rim == 0 || !state.settings.cloth) return;
   const Int rate = state.settings.tick_rate;
   const Wide decay_per_second =
-      wide_product(state.settings.spin_decay.raw, motion.radius) / (rate * Fixed::scale);
+      wide_product(state.settings.spin_decay.raw, motion.radius) / wide_product(rate, Fixed::scale);
   rim = toward_zero(rim, over(narrow(decay_per_second / rate), elapsed));
 }
 

@@ -64,7 +64,7 @@ Instant first_closing(const Measure& measure, Instant from, Instant limit, Until
       if (until == Until::arrival || gap.is_closing() || gap.is_pressed() || gap.is_hugged()) return now;
       // What is left is rounding, which would stall the advance.
       speed = std::max<Int>(speed, 0);
-      if (bend >= -2 * grid::closing_noise || speed == 0) return never;
+      if (bend >= Wide{-2} * grid::closing_noise || speed == 0) return never;
     }
     const Instant wait = first_root(bend * 2, speed, Wide{std::max<Int>(gap.distance, 0)} * 2, limit - now);
     if (wait == never || now == limit) return never;

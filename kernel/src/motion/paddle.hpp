@@ -39,7 +39,8 @@ class PaddleSweep {
 
   // The speed that turning gives to a point at this distance from the pivot.
   [[nodiscard]] Wide turning_speed(Int distance, Instant now) const {
-    return wide_product(now < stop_ ? start_.spin : 0, distance) / (Fixed::scale * settings_.tick_rate);
+    return wide_product(now < stop_ ? start_.spin : 0, distance) /
+           wide_product(Fixed::scale, settings_.tick_rate);
   }
 
   [[nodiscard]] Segment line_at(Instant now) const {

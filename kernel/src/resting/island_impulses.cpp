@@ -39,7 +39,7 @@ bool IslandSolver::adds_no_energy(Int sixteenths) {
              wide_product(motion.rim, motion.rim * inertia);
     };
     const Wide earlier = energy(before);
-    const Wide rounding = (earlier >> 22) + (taxicab(before.velocity) + 1) * 4 * energy_scale;
+    const Wide rounding = (earlier >> 22) + wide_product(taxicab(before.velocity) + 1, 4 * energy_scale);
     gain.work.add_product(energy(after) - earlier - rounding, nodes_[node].mass);
   }
   return !gain.work.is_positive();

@@ -233,7 +233,7 @@ void IslandSolver::relax(Sweep kind, int sweeps) {
   for (int sweep = 1; sweep <= sweeps; ++sweep) {
     const bool solved = sweep_rows(lanes_, kind, overshoot_for(sweep, sweeps)) <= 2 + sweep / 32;
     // A heavy disk's share of a small step rounds to nothing, so now and then it is given the totals afresh.
-    if (mass_ratio_ > 16 && (solved || sweep % 16 == 0)) restart_nodes();
+    if (mass_ratio_ > mass_ratio_wide && (solved || sweep % 16 == 0)) restart_nodes();
     if (solved) return;
   }
 }

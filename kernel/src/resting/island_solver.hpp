@@ -45,6 +45,8 @@ class IslandSolver {
   [[nodiscard]] Int heaviest_load() const { return heaviest_load_; }
 
  private:
+  static constexpr Int mass_ratio_wide = 16;  // Beyond this the sweeps need help.
+
   // What a disk's rows need of it. The first node stands for all that is fixed.
   struct Node {
     Int mass = 0;
@@ -90,6 +92,7 @@ class IslandSolver {
   // Push-out.
   void push_apart();
   void split_pushes();
+  void keep_pushes_shallow();
   [[nodiscard]] Raw short_of_walls(Slot slot, Raw push);
   [[nodiscard]] Raw clear_of_walls(Slot slot, Raw push);
 

@@ -12,8 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace carom::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 template <class Value>
 struct NodeLanes {
   Value x, y, turn, can_turn;
@@ -56,6 +54,8 @@ struct OneLane {
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 using ManyLanes = OneLane;
 #else
+namespace hn = hwy::HWY_NAMESPACE;
+
 struct ManyLanes {
   using Tag = hn::CappedTag<std::int32_t, 16>;
   using Value = hn::Vec<Tag>;

@@ -29,15 +29,20 @@ void IslandSolver::push_apart() {
   relax(Sweep::smooth, sweeps_max());
   if (!bears_) split_pushes();
 
-  Tally fall;
-
   for (std::size_t node = 1; node < nodes_.size(); ++node) {
     Raw& push = pushes_[node];
     if (bears_) push += place_of(node);
     const Slot slot = island_.disks[node - 1];
-    Motion& motion = state_.motions[slot];
     if (taxicab(push) > limits::speed_max.raw || stage_.neighbours.has_parts_near(slot, taxicab(push)))
       push = clear_of_walls(slot, short_of_walls(slot, push));
+  }
+  if (bears_ && mass_ratio_ > mass_ratio_wide) keep_pushes_shallow();
+
+  Tally fall;
+  for (std::size_t node = 1; node < nodes_.size(); ++node) {
+    const Raw push = pushes_[node];
+    const Slot slot = island_.disks[node - 1];
+    Motion& motion = state_.motions[slot];
     motion.position += push;
     motion.clearance -= taxicab(push);
     if (motion.is(flag::forced))
@@ -45,6 +50,22 @@ void IslandSolver::push_apart() {
   }
   state_.ledger[Source::fields].work.add(fall, 2 * energy_scale);
   state_.ledger[Source::push_out].work.add(fall, -2 * energy_scale);
+}
+
+// Sweeps that have not converged, or a wall that stopped a light disk, can leave a heavy one pushed into it.
+// Then all the pushes shrink alike.
+void IslandSolver::keep_pushes_shallow() {
+  Int part = unit_one;
+  for (std::size_t index = 0; index < lines_.size(); ++index) {
+    const Row& row = rows_[island_.rows[index]];
+    const Line& line = lines_[index];
+    if (!row.other.is_disk()) continue;
+    const Int closing = row.part_along(pushes_[line.other_node] - pushes_[line.node]);
+    const Int room =
+        std::max<Int>(row.gap, 0) + std::min(nodes_[line.node].radius, nodes_[line.other_node].radius) / 16;
+    if (closing > room) part = std::min(part, multiply_divide(room, unit_one, closing));
+  }
+  for (Raw& push : pushes_) push = times(push, part);
 }
 
 // Shortens a push that would carry a disk into something fixed, but not below half its radius.

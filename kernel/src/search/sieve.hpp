@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "state/memory.hpp"
+
 namespace carom {
 
 inline constexpr std::uint32_t no_item = UINT32_MAX;
@@ -31,9 +33,9 @@ struct BlipColumns {
   static constexpr std::uint32_t first_entry = sieve_lanes_max;
   static constexpr std::uint32_t end_padding = 2 * sieve_lanes_max;
 
-  std::vector<std::int32_t> x, y, bucket;
-  std::vector<float> velocity_x, velocity_y, radius;
-  std::vector<std::uint32_t> item;  // no_item for an entry that was given up.
+  Array<std::int32_t> x, y, bucket;
+  Array<float> velocity_x, velocity_y, radius;
+  Array<std::uint32_t> item;  // no_item for an entry that was given up.
 
   void make_room(std::size_t end) {
     if (item.size() >= end + end_padding) return;
@@ -72,8 +74,8 @@ struct CellLevel {
 
 struct BlipTable {
   BlipColumns columns;
-  std::vector<CellLevel> levels;      // Smallest cells first.
-  std::vector<std::uint32_t> starts;  // The first entry of each bucket. The last bucket is for loose entries,
+  std::vector<CellLevel> levels;  // Smallest cells first.
+  Array<std::uint32_t> starts;    // The first entry of each bucket. The last bucket is for loose entries,
   std::uint32_t end = BlipColumns::first_entry;  // which run to here and which every search scans.
 };
 

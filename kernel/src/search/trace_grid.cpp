@@ -66,7 +66,7 @@ void TraceGrid::begin_build(std::size_t count, std::size_t item_limit) {
 }
 
 void TraceGrid::sort(std::span<const std::uint32_t> items, Crew& crew) {
-  std::vector<std::uint32_t>& starts = table_.starts;
+  Array<std::uint32_t>& starts = table_.starts;
   std::fill(starts.begin(), starts.end(), 0);
   for (const std::uint32_t item : items) filings_[item].entry = starts[filings_[item].bucket]++;
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), BlipColumns::first_entry);

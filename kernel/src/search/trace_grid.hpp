@@ -61,7 +61,7 @@ class TraceGrid {
     table_.columns.item[filing.entry] = no_item;
     add_loose(item, blip);
   }
-  void prefetch(std::uint32_t item) const { __builtin_prefetch(&filings_[item]); }
+  void prefetch(std::uint32_t item) const { carom::prefetch(&filings_[item]); }
 
   // Whether patches have slowed searches by more than a build would cost.
   [[nodiscard]] bool is_cluttered() const { return clutter_ > 64 * std::size_t{table_.end} + 4096; }
@@ -155,9 +155,9 @@ class TraceGrid {
 
   BlipTable table_{.starts = {BlipColumns::first_entry}};
   double units_per_length_ = 0x1p-12;
-  std::vector<Filing> filings_;  // By item.
-  std::uint32_t strays_ = 0;     // Entries that became loose since the build.
-  std::size_t clutter_ = 0;      // How many of those have been scanned.
+  Array<Filing> filings_;     // By item.
+  std::uint32_t strays_ = 0;  // Entries that became loose since the build.
+  std::size_t clutter_ = 0;   // How many of those have been scanned.
   std::size_t planned_count_ = 0;
   std::uint32_t builds_until_plan_ = 0;
   std::size_t loose_at_build_ = 0;

@@ -98,6 +98,7 @@ class ObstacleMaker {
 
   void cut(const SensorDef& sensor) {
     std::vector<Raw> corners;
+    corners.reserve(sensor.points.size());
     for (const Vec point : sensor.points) corners.push_back(settings_.place(point));
     if (is_clockwise(corners)) std::reverse(corners.begin(), corners.end());
     Obstacle& obstacle = emit(Shape::sensor, corners[0], corners[0], settings_.length(sensor.radius));

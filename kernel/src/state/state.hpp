@@ -8,6 +8,7 @@
 #include "carom/world.hpp"
 #include "state/disk.hpp"
 #include "state/ledger.hpp"
+#include "state/memory.hpp"
 #include "state/scenery.hpp"
 #include "state/target.hpp"
 
@@ -91,11 +92,11 @@ struct State {
   }
 
   // By slot.
-  std::vector<DiskId> ids;
-  std::vector<Motion> motions;
-  std::vector<Body> bodies;
-  std::vector<Extra> extras;
-  std::vector<DiskDigests> digests;
+  Array<DiskId> ids;
+  Array<Motion> motions;
+  Array<Body> bodies;
+  Array<Extra> extras;
+  Array<DiskDigests> digests;
 
   // Shortcuts. Idle disks are parked in batches, and a tick then spends nothing on them.
   std::vector<Slot> active;  // All that are not parked.
@@ -154,9 +155,10 @@ struct State {
   [[nodiscard]] Layers mask_of(Target part) const {
     return masks[part.is_paddle() ? part.index() : scenery->obstacles[part.index()].mask_index];
   }
-  [[nodiscard]] bool acts_on(Target part, Slot slot) const {
-    return (mask_of(part) & (motions[slot].is(flag::layered) ? extras[slot].layers : 1)) != 0;
+  [[nodiscard]] Layers layers_of(Slot slot) const {
+    return motions[slot].is(flag::layered) ? extras[slot].layers : 1;
   }
+  [[nodiscard]] bool acts_on(Target part, Slot slot) const { return (mask_of(part) & layers_of(slot)) != 0; }
 
   // Works out a disk's shortcuts again, after a change to its mass, force, damping, spin or layers.
   void refresh(Slot slot);

@@ -48,8 +48,8 @@ void Forecaster::forecast_near_parts(Slot slot, bool goes_on) {
   own.pairs.reserve(pairs.first.room.size());
   for (std::size_t index = 0; index < pairs.first.size; ++index) {
     if (index + lead < pairs.first.size) {
-      __builtin_prefetch(&state_.motions[pairs.first.room[index + lead]]);
-      __builtin_prefetch(&state_.motions[pairs.second.room[index + lead]]);
+      prefetch(&state_.motions[pairs.first.room[index + lead]]);
+      prefetch(&state_.motions[pairs.second.room[index + lead]]);
     }
     const auto [first, second] = std::minmax(pairs.first.room[index], pairs.second.room[index]);
     const Forecast forecast = forecast_of(first, second);

@@ -63,9 +63,9 @@ inline bool ImpactPhase::meet_plainly(Slot first, Slot second, Instant now) {
   forecaster_.forecast_all();
   const auto expect = [this](const Meeting& meeting) {
     for (const Slot slot : {meeting.disk, meeting.target.is_disk() ? meeting.target.index() : meeting.disk}) {
-      __builtin_prefetch(&state_.motions[slot]);
-      __builtin_prefetch(&state_.bodies[slot]);
-      __builtin_prefetch(&state_.ids[slot]);
+      prefetch(&state_.motions[slot]);
+      prefetch(&state_.bodies[slot]);
+      prefetch(&state_.ids[slot]);
       stage_.neighbours.prefetch(slot);
     }
   };

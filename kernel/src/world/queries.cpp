@@ -31,9 +31,9 @@ class Caster {
       const double end = std::min(begin + stretch, 1.0);
       for (const Slot slot : stage_.neighbours.disks_near(
                {to_point(from_) + travel * ((begin + end) / 2), travel * (end - begin), radius})) {
-        const bool wanted =
-            (state_.extras[slot].layers & cast_.layers) != 0 && cast_.ignore != state_.ids[slot];
-        if (wanted && !state_.motions[slot].is(flag::out)) consider(Target::disk(slot));
+        const bool ignored = cast_.ignore && *cast_.ignore == state_.ids[slot];
+        if (!ignored && !state_.motions[slot].is(flag::out) && (state_.layers_of(slot) & cast_.layers) != 0)
+          consider(Target::disk(slot), soonest_for(slot));
       }
       begin = end;
     }
@@ -59,20 +59,33 @@ class Caster {
     return gap_between(pose, {disk.position, {}, {}}, disk.radius + radius_);
   }
 
-  void consider(Target target) {
-    const auto measure_at = [&](Instant now) { return measure(target, now); };
-    Instant now = 0;
-    while ((now = first_closing(measure_at, now, tick_end, Until::contact)) != never) {
-      if (std::pair{now, target} >= std::pair{instant_, target_}) return;
-      const Gap gap = measure_at(now);
+  // A time no later than that at which it meets a disk, which is nearly always that very time.
+  [[nodiscard]] Instant soonest_for(Slot slot) const {
+    constexpr int spare_bits = 6;  // Brings the longest cast within first_root's range.
+    const Motion& disk = state_.motions[slot];
+    const Raw away = from_ - disk.position;
+    const Int reach = disk.radius + radius_;
+    const Wide excess = wide_dot(away, away) - wide_product(reach, reach);
+    if (excess <= 0) return 0;
+    return first_root(wide_dot(travel_, travel_) >> spare_bits, wide_dot(away, travel_) >> spare_bits,
+                      excess >> spare_bits, tick_end);
+  }
+
+  void consider(Target target, Instant now = 0) {
+    Gap gap;
+    Instant measured = never;
+    const auto measure_at = [&](Instant instant) { return gap = measure(target, measured = instant); };
+    const auto may_be_first = [&] {
+      return now != never && std::pair{now, target} < std::pair{instant_, target_};
+    };
+    while (may_be_first()) {
+      now = first_closing(measure_at, now, tick_end, Until::contact);
+      if (measured != now || !may_be_first()) continue;
       const Int depth_of_from = -gap.distance - radius_;
       if (now == 0 && depth_of_from > state_.settings.length(Fixed{2}) + gap.blur) return;
-      if (gap.solid && gap.distance <= gap.blur) {
-        instant_ = now;
-        target_ = target;
-        normal_ = gap.normal;
-        return;
-      }
+      instant_ = now;
+      target_ = target;
+      normal_ = gap.normal;
     }
   }
 
@@ -89,7 +102,9 @@ class Caster {
 
 }  // namespace
 
-std::optional<CastHit> cast_through(Stage& stage, const Cast& cast) { return Caster{stage, cast}.run(); }
+[[gnu::flatten]] std::optional<CastHit> cast_through(Stage& stage, const Cast& cast) {
+  return Caster{stage, cast}.run();
+}
 
 std::vector<DiskId> disks_overlapping(Stage& stage, Vec low, Vec high, Fixed margin, Layers layers) {
   const State& state = stage.state;

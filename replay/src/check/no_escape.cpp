@@ -50,6 +50,7 @@ struct Fence {
 
 std::vector<Fence> fences_of(const WorldDef& layout) {
   std::vector<Fence> fences;
+  fences.reserve(layout.walls.size());
   for (const WallDef& wall : layout.walls) {
     fences.push_back({fmt::format("wall {}", fences.size()), wall.mask, wall.points, wall.closed});
   }
