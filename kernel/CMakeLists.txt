@@ -19,6 +19,7 @@ carom_add_library(kernel
   src/resting/resting_phase.cpp
   src/resting/row_finder.cpp
   src/search/box_tree.cpp
+  src/search/kept_pairs.cpp
   src/search/neighbours.cpp
   src/search/sieve.cpp
   src/search/trace_grid.cpp

@@ -32,7 +32,7 @@ void for_each_part_contact(Stage& stage, Slot slot, Instant now, const auto& ski
 }
 
 void for_each_contact(Stage& stage, Slot slot, Instant now, const auto& skip, const auto& visit) {
-  for (const Slot other : stage.neighbours.disks_near(slot, now, now)) {
+  for (const Slot other : stage.neighbours.disks_at(slot, now)) {
     if (skip(Target::disk(other))) continue;
     if (const auto contact = contact_with_disk(stage.state, slot, other, now)) visit(*contact);
   }

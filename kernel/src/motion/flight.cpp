@@ -81,7 +81,7 @@ Int toward_zero(Int value, Int step) { return value - std::clamp(value, -step, s
 
 }  // namespace
 
-void advance_lively(State& state, Slot slot, Instant now) {
+[[gnu::flatten]] void advance_lively(State& state, Slot slot, Instant now) {
   Motion& motion = state.motions[slot];
   const Instant elapsed = now - motion.since;
   const bool in_field = motion.is(flag::forced) && !motion.is(flag::held);

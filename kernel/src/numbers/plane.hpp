@@ -25,6 +25,11 @@ inline Wide wide_dot(Raw a, Raw b) { return wide_product(a.x, b.x) + wide_produc
 inline Wide wide_cross(Raw a, Raw b) { return wide_product(a.x, b.y) - wide_product(a.y, b.x); }
 inline bool is_zero(Raw vector) { return (vector.x | vector.y) == 0; }
 
+// Whether neither component is larger than `limit`.
+inline bool is_within(Int limit, Raw vector) {
+  return std::max<std::uint64_t>(vector.x + limit, vector.y + limit) <= 2 * static_cast<std::uint64_t>(limit);
+}
+
 // The part of a vector along a unit vector.
 inline Int along(Raw vector, Raw unit) { return shift_rounded(wide_dot(vector, unit), unit_bits); }
 
@@ -33,7 +38,9 @@ inline Raw times(Raw unit, Int length) { return {times(unit.x, length), times(un
 
 // What a rate per tick adds up to in part of a tick.
 inline Int over(Int rate, Instant duration) { return multiply_shift(rate, duration, instant_bits); }
-inline Raw over(Raw rate, Instant duration) { return {over(rate.x, duration), over(rate.y, duration)}; }
+inline Raw over(Raw rate, Instant duration) {
+  return duration == tick_end ? rate : Raw{over(rate.x, duration), over(rate.y, duration)};
+}
 
 inline Raw times_ratio(Raw vector, Int numerator, Int denominator) {
   return {multiply_divide(vector.x, numerator, denominator),

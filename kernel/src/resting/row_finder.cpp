@@ -54,10 +54,9 @@ void RowFinder::gather() {
   };
   Neighbours& neighbours = stage_.neighbours;
   state_.sort_active();
-  neighbours.file_places();
   margins_.resize(state_.ids.size());
   candidates_.clear();
-  for (const PairList& pairs : neighbours.pairs()) {
+  for (const PairList& pairs : neighbours.place_pairs()) {
     pairs.for_each([&](Slot one, Slot another) {
       if (starts_rows(one) || starts_rows(another))
         candidates_.push_back({std::min(one, another), Target::disk(std::max(one, another))});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -32,13 +33,6 @@ struct Box {
   [[nodiscard]] Box with(const Box& other) const {
     return {around(low, other.low).low, around(high, other.high).high};
   }
-  [[nodiscard]] bool overlaps(const Box& other) const {
-    return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
-  }
-  // Along the axis on which the point is farther away, so never more than the true distance.
-  [[nodiscard]] double distance_to(Point point) const {
-    return std::max(std::max(low.x - point.x, point.x - high.x), std::max(low.y - point.y, point.y - high.y));
-  }
 };
 
 // All within `radius` of the line from `from` to `from + travel`.
@@ -46,14 +40,6 @@ struct Swath {
   Point from;
   Point travel;
   double radius = 0;
-
-  [[nodiscard]] Box box() const { return Box::around(from, from + travel).grown(radius); }
-  // False if the box lies wholly to one side.
-  [[nodiscard]] bool may_cross(const Box& box) const {
-    const Point half = (box.high - box.low) * 0.5 + Point{radius, radius};
-    const double aside = std::abs(cross(travel, (box.low + box.high) * 0.5 - from));
-    return aside <= (std::abs(travel.x) * half.y + std::abs(travel.y) * half.x) * (1 + 0x1p-20);
-  }
 };
 
 class BoxTree {
@@ -61,39 +47,95 @@ class BoxTree {
   BoxTree() = default;
   explicit BoxTree(std::span<const Box> boxes);
 
+  // About how far apart the boxes are, as seen from a point.
+  [[nodiscard]] double spacing_near(Point point) const {
+    if (nodes_.size() <= 1 + width) return vast;
+    const Point outside{std::max(bounds_.low.x - point.x, point.x - bounds_.high.x),
+                        std::max(bounds_.low.y - point.y, point.y - bounds_.high.y)};
+    return spacing_ + std::max({outside.x, outside.y, 0.0});
+  }
+
   // Calls found(index) for each box that the swath may touch, which answers with the least distance from the
   // swath's start to what is in it. Returns such a distance for all the boxes, of at most `horizon`.
   template <class Found>
   double search(const Swath& swath, double horizon, Found&& found) const {
-    const Box bounds = swath.box();
     double nearest = horizon;
-    for (std::uint32_t at = 0; at < nodes_.size();) {
-      const Node& node = nodes_[at];
-      const double distance = node.box.distance_to(swath.from);
-      const bool touched = node.box.overlaps(bounds) && swath.may_cross(node.box);
-      if (node.item == branch) {
-        at = touched || distance < nearest ? at + 1 : node.after;
+    std::array<std::uint32_t, 3 * depth_max + 2> stack;  // NOLINT(*-member-init): written before it is read.
+    stack[0] = 0;
+    for (std::size_t waiting = nodes_.empty() ? 0 : 1; waiting > 0;) {
+      const Node& node = nodes_[stack[--waiting]];
+      const auto [distance, apart] = node.measure(swath);
+      if (!node.is_leaf) {
+        for (std::size_t lane = 0; lane < width; ++lane) {
+          stack[waiting] = node.child[lane];
+          waiting += std::size_t{std::min(apart[lane], distance[lane] - nearest) <= 0};
+        }
         continue;
       }
-      nearest = std::min(nearest, touched ? std::max(distance, found(node.item)) : distance);
-      ++at;
+      unsigned touched = 0;
+      for (std::size_t lane = 0; lane < width; ++lane) {
+        touched |= unsigned{apart[lane] <= 0} << lane;
+        nearest = std::min(nearest, distance[lane] + vast * double(apart[lane] <= 0));
+      }
+      for (; touched != 0; touched &= touched - 1) {
+        const int lane = std::countr_zero(touched);
+        nearest = std::min(nearest, std::max(distance[lane], found(node.child[lane])));
+      }
     }
     return nearest;
   }
 
  private:
-  static constexpr std::uint32_t branch = UINT32_MAX;
+  static constexpr std::size_t width = 4;
+  static constexpr std::size_t depth_max = 16;
+  static constexpr double vast = 0x1p80;
+  using Lanes = std::array<double, width>;
 
-  // In depth-first order.
-  struct Node {
-    Box box;
-    std::uint32_t item = branch;
-    std::uint32_t after = 0;  // The first node that is not below this one.
+  struct Measures {
+    Lanes distance;  // From the swath's start, along one axis, and so never more than the true one.
+    Lanes apart;     // Positive if an axis, or the swath's side, divides them.
   };
 
-  void add(std::span<Node> leaves);
+  // Four boxes that are tested together, without a branch. An unused one is a point far away.
+  struct Node {
+    Lanes x{vast, vast, vast, vast};
+    Lanes y{};
+    Lanes half_width{};
+    Lanes half_height{};
+    std::array<std::uint32_t, width> child{};  // In a leaf, the index of the box.
+    bool is_leaf = false;
 
-  std::vector<Node> nodes_;
+    [[nodiscard]] Measures measure(const Swath& swath) const {
+      const Point half = swath.travel * 0.5;
+      const Point size{std::abs(half.x), std::abs(half.y)};
+      Measures measures;  // NOLINT(*-member-init)
+      for (std::size_t lane = 0; lane < width; ++lane) {
+        const Point offset{x[lane] - swath.from.x, y[lane] - swath.from.y};
+        const Point reach{half_width[lane] + swath.radius, half_height[lane] + swath.radius};
+        const double aside =
+            std::abs(cross(half, offset)) - (size.x * reach.y + size.y * reach.x) * (1 + 0x1p-20);
+        measures.distance[lane] =
+            larger(std::abs(offset.x) - half_width[lane], std::abs(offset.y) - half_height[lane]);
+        measures.apart[lane] = larger(aside, larger(std::abs(offset.x - half.x) - reach.x - size.x,
+                                                    std::abs(offset.y - half.y) - reach.y - size.y));
+      }
+      return measures;
+    }
+    static double larger(double a, double b) { return a > b ? a : b; }
+  };
+
+  struct Item {
+    Box box;
+    std::uint32_t index;
+  };
+
+  static Box bounds_of(std::span<const Item> items);
+  static std::array<std::span<Item>, 2> halve(std::span<Item> items);
+  std::uint32_t add(std::span<Item> items);
+
+  std::vector<Node> nodes_;  // The root is first.
+  Box bounds_;
+  double spacing_ = 0;
 };
 
 }  // namespace carom

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "motion/flight.hpp"
-#include "search/trace_grid.hpp"
+#include "search/kept_pairs.hpp"
 
 namespace carom {
 
@@ -18,8 +18,6 @@ inline Int resting_margin(const State& state, Slot slot) {
                   (motion.radius >> (motion.is(flag::overlapped) ? 2 : 6)) + speed + 2 * field);
 }
 
-constexpr double to_time(Instant instant) { return static_cast<double>(instant) * 0x1p-40; }
-
 // Each result is valid until the next call that gives one of its kind.
 class Neighbours {
  public:
@@ -28,46 +26,62 @@ class Neighbours {
   bool all_pairs = false;  // Report everything.
 
   // After the state was replaced, or slots or parking changed.
-  void forget() { parked_filed_ = false; }
-  // These file the disks, and what follows is about the last filing.
-  void file_paths();   // Along their pieces.
-  void file_places();  // Where they are between ticks, with their resting margins.
-  // After a disk's piece changed.
+  void forget() {
+    parked_filed_ = false;
+    forget_paths();
+  }
+  // After a path changed without refile().
+  void forget_paths() { window_.close(); }
+
+  // These file the disks, and what follows is about the last filing. Each gives the pairs that may touch, at
+  // least one of them not parked, in one list for each thread that found some.
+  std::span<const PairList> path_pairs();   // Along their pieces, in the tick that begins.
+  std::span<const PairList> place_pairs();  // Where they are between ticks, with their resting margins.
+  void file_places();                       // The same, without the pairs.
+
+  // After a disk's piece changed. Then pass each disk that is ahead of it to keep_pair().
   void refile(Slot slot, Instant now) {
     keep_filed();
-    active_->update(slot, path_of(slot), to_time(now));
+    active_->update(slot, path_of(slot), window_.time_of(now));
   }
-  void prefetch(Slot slot) const { active_->prefetch(slot); }
+  // Returns whether they may touch in this tick.
+  bool keep_pair(Slot one, Slot another) {
+    return window_.length() == 1 || keep_in_window(0, {one, another});
+  }
+  void expect(Slot slot, Slot other) { active_->expect(slot, other); }
 
-  // The pairs of disks that may touch, at least one of them not parked, in one list for each thread that
-  // found some. Only just after filing.
-  std::span<const PairList> pairs();
-  // The disks, idle ones too, that a disk may touch from `now` to `until`, but for itself and its `partner`.
-  std::span<const Slot> disks_near(Slot slot, Instant now, Instant until, Slot partner = no_slot) {
+  // The disks, idle ones too, that a disk may touch at `now`,
+  std::span<const Slot> disks_at(Slot slot, Instant now) {
     disks_.size = 0;
-    add_disks_near(slot, now, until, partner, disks_);
+    keep_filed();
+    add_near(path_of(slot), window_.time_of(now), window_.time_of(now), {slot, no_slot}, disks_);
     return disks_.items();
   }
-  void add_disks_near(Slot slot, Instant now, Instant until, Slot partner, ItemList& found) {
+  // and from then on, but for its `partner`.
+  void add_disks_ahead(Slot slot, Instant now, Slot partner, ItemList& found) {
     keep_filed();
-    add_near(path_of(slot), to_time(now), to_time(until), {slot, partner}, found);
+    add_near(path_of(slot), window_.time_of(now), 1, {slot, partner}, found);
   }
+  std::span<const Slot> disks_ahead(Slot slot, Instant now) {
+    disks_.size = 0;
+    add_disks_ahead(slot, now, no_slot, disks_);
+    return disks_.items();
+  }
+  // During a tick, only in a world with paddles, whose window is one tick.
   std::span<const Slot> disks_near(const Trace& trace, double from = 0, double until = 1);
 
   // Whether there may be any part within `margin` of where a disk's piece begins.
   [[nodiscard]] bool has_parts_near(Slot slot, Int margin) const {
     return state_.motions[slot].clearance <= margin || always_look_;
   }
-  // The same for a whole tick of its piece. Ask at the start of each tick.
-  [[nodiscard]] bool has_parts_ahead(Slot slot) {
-    Motion& motion = state_.motions[slot];
-    const bool quiet = motion.quiet_ticks > 0;
-    if (quiet) --motion.quiet_ticks;
-    return (!quiet && motion.clearance <= travel_bound(state_, slot)) || always_look_;
-  }
+  // Gives those of the awake disks that may meet a part, or the end of their piece, in the tick that begins.
+  // Ask once in each tick.
+  void find_busy(std::span<const Slot> slots, ItemList& busy);
   // The obstacles and paddles that act on a disk and may come within `margin` of it as it moves by `travel`,
-  // in order. If it will go on like that for more ticks, it can note how many of them are clear.
-  std::span<const Target> parts_near(Slot slot, Raw travel, Int margin, bool goes_on = false);
+  // in order.
+  std::span<const Target> parts_near(Slot slot, Raw travel, Int margin);
+  // Those along the rest of its piece.
+  std::span<const Target> parts_ahead(Slot slot);
   // Those along a swath, on any layer and in any order.
   std::span<const Target> parts_near(const Swath& swath);
 
@@ -84,12 +98,13 @@ class Neighbours {
     auto radius = static_cast<double>(motion.hard_radius());
     if (motion.is(flag::curved)) {
       // A parabola strays from its chord by a quarter of its bend.
-      const Raw bend = state_.extras[slot].bend;
-      const double duration = to_time(piece_end(state_, slot) - motion.since);
-      velocity += to_point(bend) * duration;
-      radius += static_cast<double>(taxicab(bend)) * (duration * duration / 4 + 0x1p-30);
+      const Extra& extra = state_.extras[slot];
+      const double duration = to_ticks(std::min(extra.until, window_.end()) - motion.since);
+      velocity += to_point(extra.bend) * duration;
+      radius += static_cast<double>(taxicab(extra.bend)) * (duration * duration / 4 + 0x1p-30);
     }
-    return {to_point(motion.position) + velocity * (0.5 - to_time(motion.since)), velocity, radius};
+    return {to_point(motion.position) + velocity * window_.ticks_to_middle(motion.since),
+            velocity * static_cast<double>(window_.length()), radius};
   }
   [[nodiscard]] Trace place_of(Slot slot) const;
 
@@ -104,6 +119,10 @@ class Neighbours {
     if (!parked_.empty()) add_parked_near(trace, from, until, found);
   }
   void catch_up();
+  void file_paths();
+  void find_pairs();
+  bool keep_in_window(unsigned share, std::array<Slot, 2> slots);
+  void keep_found(unsigned share);
   void file_the_rest();
   void add_all(std::array<Slot, 2> skipped, ItemList& found) const;
   void add_parked_near(const Trace& trace, double from, double until, ItemList& found);
@@ -113,7 +132,8 @@ class Neighbours {
     double clearance;
     double ticks;  // Before the first obstacle.
   };
-  Outlook add_obstacles_near(const Swath& swath, double ticks, double horizon);
+  Outlook add_obstacles_near(const Swath& swath, double soon, double ahead, double horizon);
+  std::span<const Target> parts_along(Slot slot, Raw velocity, Instant duration, Int margin, bool goes_on);
 
   State& state_;
   Crew& crew_;
@@ -123,11 +143,15 @@ class Neighbours {
   TraceGrid parked_;
   TraceGrid paddles_;
   bool parked_filed_ = false;
+  Window window_;
 
   bool always_look_ = false;            // Clearance says nothing about paddles.
   std::size_t filed_count_ = 0;         // Disks that are roused later come after these in State::active.
   std::vector<PairList> pairs_;         // By share,
-  std::vector<ItemList> pair_scratch_;  // like these.
+  std::vector<ItemList> pair_scratch_;  // like these
+  std::vector<KeptPairs> kept_;         // and these.
+  unsigned pair_shares_ = 0;
+  std::size_t pairs_found_ = 0;  // By the last filing of paths.
   ItemList disks_;
   ItemList scratch_;
   std::vector<Target> parts_;

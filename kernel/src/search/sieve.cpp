@@ -15,92 +15,139 @@ namespace carom::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<float, sieve_lanes_max> reals;
-constexpr hn::RebindToSigned<decltype(reals)> integers;
-constexpr hn::RebindToUnsigned<decltype(reals)> naturals;
-constexpr auto lane_count = static_cast<std::uint32_t>(hn::MaxLanes(reals));
-using Reals = hn::Vec<decltype(reals)>;
-using Naturals = hn::Vec<decltype(naturals)>;
-using Choice = hn::Mask<decltype(naturals)>;
+template <std::size_t lanes_max>
+struct Sieve {
+  static constexpr hn::CappedTag<float, lanes_max> reals{};
+  static constexpr hn::RebindToSigned<hn::CappedTag<float, lanes_max>> integers{};
+  static constexpr hn::RebindToUnsigned<hn::CappedTag<float, lanes_max>> naturals{};
+  static constexpr auto lane_count = static_cast<std::uint32_t>(hn::MaxLanes(reals));
+  using Reals = decltype(hn::Zero(reals));
+  using Naturals = decltype(hn::Zero(naturals));
+  using Choice = decltype(hn::FirstN(naturals, 0));
 
-struct BlipLanes {
-  Naturals x, y;
-  Reals velocity_x, velocity_y, radius;
-};
+  struct BlipLanes {
+    Naturals x, y;
+    Reals velocity_x, velocity_y, radius;
+  };
 
-// The columns as pointers that no store can change.
-struct ColumnReader {
-  HWY_INLINE explicit ColumnReader(const BlipColumns& columns)
-      : x(columns.x.data()),
-        y(columns.y.data()),
-        bucket(columns.bucket.data()),
-        velocity_x(columns.velocity_x.data()),
-        velocity_y(columns.velocity_y.data()),
-        radius(columns.radius.data()),
-        item(columns.item.data()) {}
+  // The columns as pointers that no store can change.
+  struct ColumnReader {
+    HWY_INLINE explicit ColumnReader(const BlipColumns& columns)
+        : x(columns.x.data()),
+          y(columns.y.data()),
+          bucket(columns.bucket.data()),
+          velocity_x(columns.velocity_x.data()),
+          velocity_y(columns.velocity_y.data()),
+          radius(columns.radius.data()),
+          item(columns.item.data()) {}
 
-  [[nodiscard]] HWY_INLINE BlipLanes at(std::uint32_t entry) const {
-    return {hn::BitCast(naturals, hn::LoadU(integers, x + entry)),
-            hn::BitCast(naturals, hn::LoadU(integers, y + entry)), hn::LoadU(reals, velocity_x + entry),
-            hn::LoadU(reals, velocity_y + entry), hn::LoadU(reals, radius + entry)};
+    [[nodiscard]] HWY_INLINE BlipLanes at(std::uint32_t entry) const {
+      return {hn::BitCast(naturals, hn::LoadU(integers, x + entry)),
+              hn::BitCast(naturals, hn::LoadU(integers, y + entry)), hn::LoadU(reals, velocity_x + entry),
+              hn::LoadU(reals, velocity_y + entry), hn::LoadU(reals, radius + entry)};
+    }
+
+    const std::int32_t *x, *y, *bucket;
+    const float *velocity_x, *velocity_y, *radius;
+    const std::uint32_t* item;
+  };
+
+  // Whether their closest approach between two times is within reach.
+  static HWY_INLINE Choice touching(const BlipLanes& a, const BlipLanes& b, Reals from, Reals until) {
+    const Reals dx = hn::ConvertTo(reals, hn::BitCast(integers, b.x - a.x));
+    const Reals dy = hn::ConvertTo(reals, hn::BitCast(integers, b.y - a.y));
+    const Reals ux = a.velocity_x - b.velocity_x;
+    const Reals uy = a.velocity_y - b.velocity_y;
+    const Reals speed_squared = hn::MulAdd(ux, ux, hn::MulAdd(uy, uy, hn::Set(reals, 0x1p-20F)));
+    const Reals time = hn::Min(hn::Max(hn::MulAdd(dx, ux, dy * uy) / speed_squared, from), until);
+    const Reals x = hn::NegMulAdd(ux, time, dx);
+    const Reals y = hn::NegMulAdd(uy, time, dy);
+    const Reals reach = a.radius + b.radius;
+    return hn::RebindMask(naturals, hn::Le(hn::MulAdd(x, x, y * y), reach * reach));
   }
 
-  const std::int32_t *x, *y, *bucket;
-  const float *velocity_x, *velocity_y, *radius;
-  const std::uint32_t* item;
-};
-
-// Whether their closest approach between two times is within reach.
-HWY_INLINE Choice touching(const BlipLanes& a, const BlipLanes& b, Reals from, Reals until) {
-  const Reals dx = hn::ConvertTo(reals, hn::BitCast(integers, b.x - a.x));
-  const Reals dy = hn::ConvertTo(reals, hn::BitCast(integers, b.y - a.y));
-  const Reals ux = a.velocity_x - b.velocity_x;
-  const Reals uy = a.velocity_y - b.velocity_y;
-  const Reals speed_squared = hn::MulAdd(ux, ux, hn::MulAdd(uy, uy, hn::Set(reals, 0x1p-20F)));
-  const Reals time = hn::Min(hn::Max(hn::MulAdd(dx, ux, dy * uy) / speed_squared, from), until);
-  const Reals x = hn::NegMulAdd(ux, time, dx);
-  const Reals y = hn::NegMulAdd(uy, time, dy);
-  const Reals reach = a.radius + b.radius;
-  return hn::RebindMask(naturals, hn::Le(hn::MulAdd(x, x, y * y), reach * reach));
-}
-
-// Matches are rare and come at random, so they are written without a branch.
-HWY_INLINE std::uint32_t* append(Naturals items, Choice chosen, std::uint32_t* to) {
-  hn::StoreU(hn::Compress(items, chosen), naturals, to);
-  return to + hn::CountTrue(naturals, chosen);
-}
-
-class Searcher {
- public:
-  HWY_INLINE Searcher(const BlipTable& table, const BlipSearch& search, std::uint32_t* found)
-      : probe_{hn::Set(naturals, search.blip.x), hn::Set(naturals, search.blip.y),
-               hn::Set(reals, search.blip.velocity_x), hn::Set(reals, search.blip.velocity_y),
-               hn::Set(reals, search.blip.radius)},
-        from_(hn::Set(reals, search.from)),
-        until_(hn::Set(reals, search.until)),
-        first_skipped_(hn::Set(naturals, search.skipped[0])),
-        second_skipped_(hn::Set(naturals, search.skipped[1])),
-        columns_(table.columns),
-        found_(found) {}
-
-  HWY_INLINE void scan(std::uint32_t entry, std::uint32_t end) {
-    do {
-      const Naturals items = hn::LoadU(naturals, columns_.item + entry);
-      const Choice unwanted = hn::Or(hn::Eq(items, hn::Set(naturals, no_item)),
-                                     hn::Or(hn::Eq(items, first_skipped_), hn::Eq(items, second_skipped_)));
-      const Choice wanted = hn::AndNot(unwanted, hn::FirstN(naturals, std::min(end - entry, lane_count)));
-      found_ = append(items, hn::And(wanted, touching(probe_, columns_.at(entry), from_, until_)), found_);
-      entry += lane_count;
-    } while (entry < end);
+  // Matches are rare and come at random, so they are written without a branch.
+  static HWY_INLINE std::uint32_t* append(Naturals items, Choice chosen, std::uint32_t* to) {
+    hn::StoreU(hn::Compress(items, chosen), naturals, to);
+    return to + hn::CountTrue(naturals, chosen);
   }
-  [[nodiscard]] HWY_INLINE std::uint32_t* end() const { return found_; }
 
- private:
-  BlipLanes probe_;
-  Reals from_, until_;
-  Naturals first_skipped_, second_skipped_;
-  ColumnReader columns_;
-  std::uint32_t* found_;
+  class Searcher {
+   public:
+    HWY_INLINE Searcher(const BlipTable& table, const BlipSearch& search, std::uint32_t* found)
+        : probe_{hn::Set(naturals, search.blip.x), hn::Set(naturals, search.blip.y),
+                 hn::Set(reals, search.blip.velocity_x), hn::Set(reals, search.blip.velocity_y),
+                 hn::Set(reals, search.blip.radius)},
+          from_(hn::Set(reals, search.from)),
+          until_(hn::Set(reals, search.until)),
+          first_skipped_(hn::Set(naturals, search.skipped[0])),
+          second_skipped_(hn::Set(naturals, search.skipped[1])),
+          columns_(table.columns),
+          found_(found) {}
+
+    HWY_INLINE void scan(std::uint32_t entry, std::uint32_t end) {
+      do {
+        const Naturals items = hn::LoadU(naturals, columns_.item + entry);
+        const Choice unwanted = hn::Or(hn::Eq(items, hn::Set(naturals, no_item)),
+                                       hn::Or(hn::Eq(items, first_skipped_), hn::Eq(items, second_skipped_)));
+        const Choice wanted = hn::AndNot(unwanted, hn::FirstN(naturals, std::min(end - entry, lane_count)));
+        found_ = append(items, hn::And(wanted, touching(probe_, columns_.at(entry), from_, until_)), found_);
+        entry += lane_count;
+      } while (entry < end);
+    }
+    [[nodiscard]] HWY_INLINE std::uint32_t* end() const { return found_; }
+
+   private:
+    BlipLanes probe_;
+    Reals from_, until_;
+    Naturals first_skipped_, second_skipped_;
+    ColumnReader columns_;
+    std::uint32_t* found_;
+  };
+
+  // A vector of entries slides along the table, past all those in range of any of them.
+  static HWY_INLINE void sift_pairs(const BlipTable& table, EntryRange entries, std::int32_t low,
+                                    std::int32_t high, PairList& found) {
+    const ColumnReader columns{table.columns};
+    const Reals from = hn::Set(reals, -0.5F);
+    const Reals until = hn::Set(reals, 0.5F);
+    std::uint32_t* firsts = found.first.room.data();
+    std::uint32_t* seconds = found.second.room.data();
+    std::size_t count = found.first.size;
+    std::size_t room = std::min(found.first.room.size(), found.second.room.size());
+    for (std::uint32_t entry = entries.begin; entry < entries.end; entry += lane_count) {
+      const auto valid = hn::FirstN(integers, std::min(entries.end - entry, lane_count));
+      const auto buckets = hn::IfThenElseZero(valid, hn::LoadU(integers, columns.bucket + entry));
+      const auto below =
+          hn::IfThenElse(valid, buckets + hn::Set(integers, low - 1), hn::Set(integers, INT32_MAX));
+      const auto above =
+          hn::IfThenElse(valid, buckets + hn::Set(integers, high + 1), hn::Set(integers, INT32_MIN));
+      std::uint32_t other = entry + 1;
+      if (low != 0) {
+        other = table.starts[columns.bucket[entry] + low];
+        while (!hn::AllFalse(integers, hn::Gt(hn::LoadU(integers, columns.bucket + other - 1), below)))
+          --other;
+      }
+      const BlipLanes own = columns.at(entry);
+      const Naturals items = hn::LoadU(naturals, columns.item + entry);
+      for (;; ++other) {
+        const auto other_buckets = hn::LoadU(integers, columns.bucket + other);
+        const auto not_past = hn::Lt(other_buckets, above);
+        if (hn::AllFalse(integers, not_past)) break;
+        const Choice in_range = hn::RebindMask(naturals, hn::And(not_past, hn::Gt(other_buckets, below)));
+        const Choice chosen = hn::And(in_range, touching(own, columns.at(other), from, until));
+        if (hn::AllFalse(naturals, chosen)) continue;
+        if (count + lane_count > room) [[unlikely]] {
+          room = found.grow();
+          firsts = found.first.room.data();
+          seconds = found.second.room.data();
+        }
+        append(items, chosen, firsts + count);
+        count = append(hn::LoadU(naturals, columns.item + other), chosen, seconds + count) - seconds;
+      }
+    }
+    found.first.size = found.second.size = count;
+  }
 };
 
 // The cells along one axis that can hold a blip which touches the search.
@@ -122,7 +169,7 @@ HWY_INLINE CellSpan span_of(const CellLevel& level, const BlipSearch& search, st
 
 void sift_lanes(const BlipTable& table, std::size_t level_count, bool loose, const BlipSearch& search,
                 ItemList& found) {
-  Searcher searcher{table, search, found.end_with_room(table.end)};
+  Sieve<row_lanes>::Searcher searcher{table, search, found.end_with_room(table.end)};
   const bool vast = search.blip.radius > 0x1p29F;
   for (const CellLevel& level : std::span{table.levels.data(), level_count}) {
     const std::uint32_t* starts = &table.starts[level.first_bucket];
@@ -147,47 +194,9 @@ void sift_lanes(const BlipTable& table, std::size_t level_count, bool loose, con
   found.size = static_cast<std::size_t>(searcher.end() - found.room.data());
 }
 
-// A vector of entries slides along the table, past all those in range of any of them.
 void sift_pairs_lanes(const BlipTable& table, EntryRange entries, std::int32_t low, std::int32_t high,
                       PairList& found) {
-  const ColumnReader columns{table.columns};
-  const Reals from = hn::Set(reals, -0.5F);
-  const Reals until = hn::Set(reals, 0.5F);
-  std::uint32_t* firsts = found.first.room.data();
-  std::uint32_t* seconds = found.second.room.data();
-  std::size_t count = found.first.size;
-  std::size_t room = std::min(found.first.room.size(), found.second.room.size());
-  for (std::uint32_t entry = entries.begin; entry < entries.end; entry += lane_count) {
-    const auto valid = hn::FirstN(integers, std::min(entries.end - entry, lane_count));
-    const auto buckets = hn::IfThenElseZero(valid, hn::LoadU(integers, columns.bucket + entry));
-    const auto below =
-        hn::IfThenElse(valid, buckets + hn::Set(integers, low - 1), hn::Set(integers, INT32_MAX));
-    const auto above =
-        hn::IfThenElse(valid, buckets + hn::Set(integers, high + 1), hn::Set(integers, INT32_MIN));
-    std::uint32_t other = entry + 1;
-    if (low != 0) {
-      other = table.starts[columns.bucket[entry] + low];
-      while (!hn::AllFalse(integers, hn::Gt(hn::LoadU(integers, columns.bucket + other - 1), below))) --other;
-    }
-    const BlipLanes own = columns.at(entry);
-    const Naturals items = hn::LoadU(naturals, columns.item + entry);
-    for (;; ++other) {
-      const auto other_buckets = hn::LoadU(integers, columns.bucket + other);
-      const auto not_past = hn::Lt(other_buckets, above);
-      if (hn::AllFalse(integers, not_past)) break;
-      const Choice in_range = hn::RebindMask(naturals, hn::And(not_past, hn::Gt(other_buckets, below)));
-      const Choice chosen = hn::And(in_range, touching(own, columns.at(other), from, until));
-      if (hn::AllFalse(naturals, chosen)) continue;
-      if (count + lane_count > room) [[unlikely]] {
-        room = found.grow();
-        firsts = found.first.room.data();
-        seconds = found.second.room.data();
-      }
-      append(items, chosen, firsts + count);
-      count = append(hn::LoadU(naturals, columns.item + other), chosen, seconds + count) - seconds;
-    }
-  }
-  found.first.size = found.second.size = count;
+  Sieve<sieve_lanes_max>::sift_pairs(table, entries, low, high, found);
 }
 
 }  // namespace carom::HWY_NAMESPACE

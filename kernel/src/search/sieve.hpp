@@ -13,6 +13,8 @@ namespace carom {
 
 inline constexpr std::uint32_t no_item = UINT32_MAX;
 inline constexpr std::uint32_t sieve_lanes_max = 16;
+inline constexpr std::uint32_t row_lanes =
+    8;  // A search reads few entries of a row, so more would only span more cache lines.
 
 // A circle in straight motion, in a grid's own unit of length.
 struct Blip {
@@ -50,6 +52,11 @@ struct BlipColumns {
     velocity_x[entry] = blip.velocity_x;
     velocity_y[entry] = blip.velocity_y;
     radius[entry] = blip.radius;
+  }
+  void fetch(std::uint32_t entry) const {
+    for (const auto* column : {&x, &y}) prefetch(&(*column)[entry]);
+    for (const auto* column : {&velocity_x, &velocity_y, &radius}) prefetch(&(*column)[entry]);
+    prefetch(&item[entry]);
   }
   [[nodiscard]] Blip get(std::uint32_t entry) const {
     return {x[entry], y[entry], velocity_x[entry], velocity_y[entry], radius[entry]};

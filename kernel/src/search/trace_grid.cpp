@@ -6,7 +6,6 @@
 namespace carom {
 namespace {
 
-constexpr std::size_t loose_max = 64;   // Scanning this many costs less than finding cells.
 constexpr std::uint32_t level_gap = 2;  // Empty buckets around a level, which a range may overhang.
 
 double size_below_class(std::size_t size_class) {
@@ -18,7 +17,9 @@ double size_below_class(std::size_t size_class) {
 
 bool TraceGrid::needs_plan(std::size_t count) {
   const bool count_drifted = count > planned_count_ + planned_count_ / 4 || count < planned_count_ / 2;
-  return count_drifted || builds_until_plan_-- == 0 || loose_at_build_ > 2 * loose_max;
+  // Many strays say that speeds have outgrown the cells.
+  if (strays_ > loose_max) builds_until_plan_ /= 8;
+  return count_drifted || builds_until_plan_-- == 0;
 }
 
 // Each level starts at the smallest common size that is left, and takes those up to four times as large.
@@ -68,27 +69,36 @@ void TraceGrid::begin_build(std::size_t count, std::size_t item_limit) {
 void TraceGrid::sort(std::span<const std::uint32_t> items, Crew& crew) {
   Array<std::uint32_t>& starts = table_.starts;
   std::fill(starts.begin(), starts.end(), 0);
-  for (const std::uint32_t item : items) filings_[item].entry = starts[filings_[item].bucket]++;
+  for_each_ahead(
+      items, [&](std::uint32_t item) { prefetch(&starts[filings_[item].bucket]); },
+      [&](std::uint32_t item) { filings_[item].entry = starts[filings_[item].bucket]++; });
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), BlipColumns::first_entry);
   std::uint32_t* const order = table_.columns.item.data();
   crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
-    for (const std::uint32_t item : items.subspan(begin, end - begin))
-      order[filings_[item].entry += starts[filings_[item].bucket]] = item;
+    for_each_ahead(
+        items.subspan(begin, end - begin),
+        [&](std::uint32_t item) { prefetch(&starts[filings_[item].bucket]); },
+        [&](std::uint32_t item) { filings_[item].entry += starts[filings_[item].bucket]; });
+    for_each_ahead(
+        items.subspan(begin, end - begin),
+        [&](std::uint32_t item) { prefetch(&order[filings_[item].entry]); },
+        [&](std::uint32_t item) { order[filings_[item].entry] = item; });
   });
   crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
-    for (auto entry = static_cast<std::uint32_t>(BlipColumns::first_entry + begin);
-         entry < BlipColumns::first_entry + end; ++entry) {
-      const Filing& filing = filings_[order[entry]];
-      table_.columns.set(entry, filing.blip);
-      table_.columns.bucket[entry] = static_cast<std::int32_t>(filing.bucket);
-    }
+    auto entry = static_cast<std::uint32_t>(BlipColumns::first_entry + begin);
+    for_each_ahead(
+        std::span{order + entry, end - begin}, [&](std::uint32_t item) { prefetch(&filings_[item]); },
+        [&](std::uint32_t item) {
+          table_.columns.set(entry, filings_[item].blip);
+          table_.columns.bucket[entry++] = static_cast<std::int32_t>(filings_[item].bucket);
+        });
   });
   end_build();
 }
 
 void TraceGrid::end_build() {
   std::fill_n(&table_.columns.bucket[table_.end], BlipColumns::end_padding, INT32_MAX);
-  loose_at_build_ = table_.end - table_.starts.back();
+
   strays_ = 0;
   clutter_ = 0;
 }
@@ -98,6 +108,30 @@ void TraceGrid::add_loose(std::uint32_t item, const Blip& blip) {
   filings_[item].entry = table_.end;
   write(table_.end++, item, blip, 0);
   ++strays_;
+}
+
+// Each of three reads gives the address for the next, so each is asked for a few calls after the last.
+void TraceGrid::fetch_rows(ItemPair pair) {
+  if (table_.levels.empty()) return;
+  const CellLevel& level = table_.levels.front();
+  const auto for_each_row = [&](ItemPair earlier, const auto& visit) {
+    const Blip& a = filings_[earlier[0]].blip;
+    const Blip& b = filings_[earlier[1]].blip;
+    const std::uint32_t column = level.cell_of(std::min(a.x, b.x)) - 1;
+    const std::uint32_t bottom = level.cell_of(std::min(a.y, b.y)) - 1;
+    const std::uint32_t rows = level.cell_of(a.y) == level.cell_of(b.y) ? 3 : 4;
+    for (std::uint32_t row = 0; row < rows; ++row)
+      visit(&table_.starts[level.first_bucket + level.place_of(column, bottom + row)]);
+  };
+  const std::uint32_t turn = expected_count_++;
+  for_each_row(expected_[(turn + 4) % 8], [](const std::uint32_t* start) {
+    prefetch(start);
+    prefetch(start + level_gap);
+  });
+  for_each_row(std::exchange(expected_[turn % 8], pair), [this](const std::uint32_t* start) {
+    table_.columns.fetch(*start);
+    table_.columns.fetch(*start + row_lanes);
+  });
 }
 
 void TraceGrid::pairs(PairList& found, ItemList& scratch, Share share) const {

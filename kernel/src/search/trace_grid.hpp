@@ -26,27 +26,15 @@ class TraceGrid {
   template <class TraceOf>
   void build(std::span<const std::uint32_t> items, std::size_t item_limit, Crew& crew,
              const TraceOf& trace_of) {
-    if (needs_plan(items.size())) {
-      Sizes sizes{};
-      for (const std::uint32_t item : items) ++sizes[size_class(trace_of(item))];
-      plan(sizes, items.size());
+    if (!needs_plan(items.size())) {
+      file(items, item_limit, crew, trace_of);
+      // What has outgrown the cells is loose, and every search would scan it all.
+      if (table_.end - table_.starts.back() <= 2 * loose_max) return;
     }
-    begin_build(items.size(), item_limit);
-    if (table_.levels.empty()) {
-      std::uint32_t entry = BlipColumns::first_entry;
-      for (const std::uint32_t item : items) {
-        filings_[item].entry = entry;
-        write(entry++, item, to_blip(trace_of(item)), 0);
-      }
-      return end_build();
-    }
-    crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
-      for (const std::uint32_t item : items.subspan(begin, end - begin)) {
-        const Blip blip = to_blip(trace_of(item));
-        filings_[item] = {blip, bucket_for(blip), 0};
-      }
-    });
-    sort(items, crew);
+    Sizes sizes{};
+    for (const std::uint32_t item : items) ++sizes[size_class(trace_of(item))];
+    plan(sizes, items.size());
+    file(items, item_limit, crew, trace_of);
   }
 
   // An item that was not there at the last build.
@@ -61,7 +49,12 @@ class TraceGrid {
     table_.columns.item[filing.entry] = no_item;
     add_loose(item, blip);
   }
-  void prefetch(std::uint32_t item) const { carom::prefetch(&filings_[item]); }
+  // Says that two items side by side will be searched around, about a dozen calls from now.
+  void expect(std::uint32_t item, std::uint32_t other) {
+    prefetch(&filings_[item]);
+    prefetch(&filings_[other]);
+    if (table_.end > cached_entries_max) fetch_rows({item, other});
+  }
 
   // Whether patches have slowed searches by more than a build would cost.
   [[nodiscard]] bool is_cluttered() const { return clutter_ > 64 * std::size_t{table_.end} + 4096; }
@@ -83,15 +76,39 @@ class TraceGrid {
   void pairs(PairList& found, ItemList& scratch, Share share) const;
 
  private:
+  static constexpr std::size_t loose_max = 64;  // Scanning this many costs less than finding cells.
   static constexpr int first_cell_bits = 12;
   static constexpr int cell_bits_max = 26;
+  static constexpr std::uint32_t cached_entries_max =
+      1 << 14;                                   // A larger table is not all in a core's own cache.
   using Sizes = std::array<std::uint32_t, 512>;  // How many traces there are of each eighth of an octave.
+
+  using ItemPair = std::array<std::uint32_t, 2>;
 
   struct alignas(32) Filing {
     Blip blip;  // As it was filed.
     std::uint32_t bucket;
     std::uint32_t entry;
   };
+
+  void file(std::span<const std::uint32_t> items, std::size_t item_limit, Crew& crew, const auto& trace_of) {
+    begin_build(items.size(), item_limit);
+    if (table_.levels.empty()) {
+      std::uint32_t entry = BlipColumns::first_entry;
+      for (const std::uint32_t item : items) {
+        filings_[item].entry = entry;
+        write(entry++, item, to_blip(trace_of(item)), 0);
+      }
+      return end_build();
+    }
+    crew.split(items.size(), [&](std::size_t begin, std::size_t end) {
+      for (const std::uint32_t item : items.subspan(begin, end - begin)) {
+        const Blip blip = to_blip(trace_of(item));
+        filings_[item] = {blip, bucket_for(blip), 0};
+      }
+    });
+    sort(items, crew);
+  }
 
   static std::size_t size_class(const Trace& trace) {
     // More than the half of its travel that filing needs, so that most new paths still fit.
@@ -147,6 +164,7 @@ class TraceGrid {
     table_.columns.bucket[entry] = static_cast<std::int32_t>(bucket);
   }
   void add_loose(std::uint32_t item, const Blip& blip);
+  void fetch_rows(ItemPair pair);
   [[nodiscard]] bool needs_plan(std::size_t count);
   void plan(const Sizes& sizes, std::size_t count);
   void begin_build(std::size_t count, std::size_t item_limit);
@@ -160,7 +178,9 @@ class TraceGrid {
   std::size_t clutter_ = 0;   // How many of those have been scanned.
   std::size_t planned_count_ = 0;
   std::uint32_t builds_until_plan_ = 0;
-  std::size_t loose_at_build_ = 0;
+
+  std::array<ItemPair, 8> expected_{};  // A ring.
+  std::uint32_t expected_count_ = 0;
 };
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #ifdef __linux__
@@ -17,6 +18,20 @@ inline void prefetch([[maybe_unused]] const void* address) {
   __builtin_prefetch(address);
   asm volatile("");  // Or g++ drops a loop that does nothing else.
 #endif
+}
+
+// Calls visit() for each, and in a long list expect() a little earlier.
+template <class Item>
+[[gnu::always_inline]] inline void for_each_ahead(std::span<Item> items, const auto& expect,
+                                                  const auto& visit) {
+  constexpr std::size_t lead = 24;
+  constexpr std::size_t cached_max = 1 << 12;
+  std::size_t index = 0;
+  for (; items.size() > cached_max && index + lead < items.size(); ++index) {
+    expect(items[index + lead]);
+    visit(items[index]);
+  }
+  for (; index < items.size(); ++index) visit(items[index]);
 }
 
 // Asks for huge pages, which spare a large array most of its page faults and address translations.
@@ -35,7 +50,8 @@ struct ArrayAllocator {
     constexpr std::size_t huge_page = 2 << 20;
     void* first = array;
     std::size_t bytes = count * sizeof(Element);
-    if (std::align(huge_page, huge_page, first, bytes)) madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
+    if (std::align(huge_page, huge_page, first, bytes))
+      madvise(first, bytes - bytes % huge_page, MADV_HUGEPAGE);
 #endif
     return array;
   }

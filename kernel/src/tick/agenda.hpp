@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "state/disk.hpp"
+#include "state/memory.hpp"
 #include "state/target.hpp"
 
 namespace carom {
@@ -26,10 +27,10 @@ class Agenda {
   void reset(std::size_t meetings, std::size_t disks) {
     const int bits = std::min(static_cast<int>(std::bit_width(meetings / 4)), 20);
     shift_ = instant_bits - bits;
-    heads_.reserve(disks / 2 + 64);
-    heads_.assign((std::size_t{1} << bits) + 3, none);
+    heads_.reserve(disks / 4 + 64);
+    heads_.assign((std::size_t{1} << bits) + 1 + 2 * lead, none);
     waiting_.clear();
-    waiting_.reserve(disks / 2 + 64);
+    waiting_.reserve(disks / 4 + 64);
     due_.reserve(2 * sorted_max);
     bucket_ = 0;
   }
@@ -43,10 +44,12 @@ class Agenda {
 
   // Calls meet() for each, including those that it adds, and expect() for most of them a little earlier.
   void run(const auto& expect, const auto& meet) {
-    while (bucket_ + 2 < heads_.size()) {
+    while (bucket_ + 2 * lead < heads_.size()) {
       for (std::uint32_t at = heads_[bucket_]; at != none; at = waiting_[at].next) make_due(waiting_[at]);
+      for (std::uint32_t at = heads_[bucket_ + lead]; at != none; at = waiting_[at].next)
+        expect(waiting_[at]);
+      if (const std::uint32_t at = heads_[bucket_ + 2 * lead]; at != none) prefetch(&waiting_[at]);
       ++bucket_;
-      for (std::uint32_t at = heads_[bucket_]; at != none; at = waiting_[at].next) expect(waiting_[at]);
       while (!due_.empty()) meet(take_first());
     }
   }
@@ -54,6 +57,7 @@ class Agenda {
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
   static constexpr std::size_t sorted_max = 32;
+  static constexpr std::size_t lead = 8;  // In buckets, which hold about three meetings each.
   static constexpr auto earlier = [](const Meeting& a, const Meeting& b) {
     return a.instant != b.instant ? a.instant < b.instant
                                   : std::tie(a.disk, a.target) < std::tie(b.disk, b.target);

@@ -31,13 +31,9 @@ void Forecaster::forecast_part(Slot slot, Target part) {
   schedule(slot, part, carom::forecast_part(state_, slot, part, on_core ? motion.core() : motion.radius));
 }
 
-void Forecaster::forecast_near_parts(Slot slot, bool goes_on) {
-  const Motion& motion = state_.motions[slot];
-  if (motion.is(flag::frozen)) return;
-  const Int stray = motion.is(flag::curved) ? taxicab(state_.extras[slot].bend) : 0;
-  const Raw travel = over(motion.velocity, tick_end - motion.since);
-  for (const Target part : stage_.neighbours.parts_near(slot, travel, stray, goes_on))
-    forecast_part(slot, part);
+void Forecaster::forecast_near_parts(Slot slot) {
+  if (state_.motions[slot].is(flag::frozen)) return;
+  for (const Target part : stage_.neighbours.parts_ahead(slot)) forecast_part(slot, part);
 }
 
 // Does all that needs no shared list.
@@ -56,20 +52,12 @@ void Forecaster::forecast_near_parts(Slot slot, bool goes_on) {
     if (forecast.instant != never || forecast.overlapped) own.pairs.push_back({first, second, forecast});
   }
 
-  const std::span<const Slot> active = share.of(std::span<const Slot>{state_.active});
-  own.near_parts.clear();
-  own.near_parts.reserve(active.size());
-  for (const Slot slot : active) {
-    if (state_.motions[slot].is(flag::idle)) continue;
-    if (stage_.neighbours.has_parts_ahead(slot) || piece_end(state_, slot) < tick_end)
-      own.near_parts.push_back(slot);
-  }
+  stage_.neighbours.find_busy(share.of(std::span<const Slot>{state_.active}), own.busy);
 }
 
 void Forecaster::forecast_all() {
   Neighbours& neighbours = stage_.neighbours;
-  neighbours.file_paths();
-  const std::span<const PairList> pairs = neighbours.pairs();
+  const std::span<const PairList> pairs = neighbours.path_pairs();
   if (shares_.size() < pairs.size()) shares_.resize(pairs.size());
   stage_.crew.run(static_cast<unsigned>(pairs.size()),
                   [&](Share share) { forecast_share(pairs[share.index], share); });
@@ -77,9 +65,9 @@ void Forecaster::forecast_all() {
   agenda.reset(shares_[0].pairs.size() * pairs.size(), state_.active.size());
   for (const ShareOfForecasts& share : std::span{shares_}.first(pairs.size())) {
     for (const auto& [first, second, forecast] : share.pairs) schedule(first, Target::disk(second), forecast);
-    for (const Slot slot : share.near_parts) {
+    for (const Slot slot : share.busy.items()) {
       schedule_piece_end(slot);
-      forecast_near_parts(slot, !state_.motions[slot].is(flag::lively | flag::held));
+      forecast_near_parts(slot);
     }
   }
   for (std::uint32_t index = 0; index < state_.paddles.size(); ++index) {
@@ -102,7 +90,7 @@ void Forecaster::restart(std::span<const Slot> slots, Instant now) {
   }
   for (const Slot slot : slots) {
     if (!state_.motions[slot].is(flag::pending)) continue;
-    for (const Slot other : stage_.neighbours.disks_near(slot, now, tick_end)) {
+    for (const Slot other : stage_.neighbours.disks_ahead(slot, now)) {
       if (!state_.motions[other].is(flag::pending)) forecast_pair(slot, other);
     }
     state_.motions[slot].clear(flag::pending);

@@ -31,11 +31,12 @@ class Forecaster {
   void forecast_pair(Slot one, Slot another) {
     const Slot first = std::min(one, another);
     const Slot second = std::max(one, another);
-    schedule(first, Target::disk(second), forecast_of(first, second));
+    if (stage_.neighbours.keep_pair(first, second))
+      schedule(first, Target::disk(second), forecast_of(first, second));
   }
   void forecast_parts(Slot slot) {
     schedule_piece_end(slot);
-    if (stage_.neighbours.has_parts_near(slot, travel_bound(state_, slot))) forecast_near_parts(slot, false);
+    if (stage_.neighbours.has_parts_near(slot, travel_bound(state_, slot))) forecast_near_parts(slot);
   }
 
  private:
@@ -46,7 +47,7 @@ class Forecaster {
   };
   struct alignas(64) ShareOfForecasts {
     std::vector<PairForecast> pairs;
-    std::vector<Slot> near_parts;  // The disks that may meet a part, or the end of their piece.
+    ItemList busy;
   };
 
   [[nodiscard]] Forecast forecast_of(Slot first, Slot second) const {
@@ -69,7 +70,7 @@ class Forecaster {
 
   [[nodiscard]] Forecast forecast_with_care(Slot first, Slot second) const;
   void forecast_share(const PairList& pairs, Share share);
-  void forecast_near_parts(Slot slot, bool goes_on);
+  void forecast_near_parts(Slot slot);
   void forecast_part(Slot slot, Target part);
   void note_overlap(Slot slot, Target target);
 

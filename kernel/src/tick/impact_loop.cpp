@@ -30,9 +30,9 @@ inline bool ImpactPhase::meet_plainly(Slot first, Slot second, Instant now) {
   state_.store(second, after[1]);
 
   nearby_.size = 0;
-  stage_.neighbours.add_disks_near(first, now, tick_end, second, nearby_);
+  stage_.neighbours.add_disks_ahead(first, now, second, nearby_);
   const std::size_t near_first = nearby_.size;
-  stage_.neighbours.add_disks_near(second, now, tick_end, first, nearby_);
+  stage_.neighbours.add_disks_ahead(second, now, first, nearby_);
   const auto owner = [&](std::size_t index) { return index < near_first ? first : second; };
   bool alone = stage_.is_within_limits(first) && stage_.is_within_limits(second) &&
                !touches_part(stage_, first, now) && !touches_part(stage_, second, now);
@@ -62,12 +62,13 @@ inline bool ImpactPhase::meet_plainly(Slot first, Slot second, Instant now) {
   budget_.reset();
   forecaster_.forecast_all();
   const auto expect = [this](const Meeting& meeting) {
-    for (const Slot slot : {meeting.disk, meeting.target.is_disk() ? meeting.target.index() : meeting.disk}) {
+    const Slot other = meeting.target.is_disk() ? meeting.target.index() : meeting.disk;
+    for (const Slot slot : {meeting.disk, other}) {
       prefetch(&state_.motions[slot]);
       prefetch(&state_.bodies[slot]);
       prefetch(&state_.ids[slot]);
-      stage_.neighbours.prefetch(slot);
     }
+    stage_.neighbours.expect(meeting.disk, other);
   };
   forecaster_.agenda.run(expect, [this](const Meeting& meeting) {
     if (state_.motions[meeting.disk].stamp != meeting.disk_stamp) return;

@@ -121,6 +121,7 @@ void ImpactPhase::thaw() {
     }
   }
   frozen_.clear();
+  stage_.neighbours.forget_paths();
 }
 
 inline bool ImpactPhase::touches_others(Slot slot, Target partner, Instant now) {
@@ -147,6 +148,7 @@ void ImpactPhase::settle(const Contact& contact, std::span<const Slot> slots, In
     hold(state_, slot);
     stage_.neighbours.refile(slot, now);
   }
+  stage_.neighbours.forget_paths();
   resolve_cluster(contact, now, hush);
 }
 

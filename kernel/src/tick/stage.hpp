@@ -42,15 +42,11 @@ inline void Stage::advance(Slot slot, Instant now) {
 
 inline bool Stage::is_within_limits(Slot slot) const {
   const Motion& motion = state.motions[slot];
-  const auto holds = [](Int limit, Raw vector) {
-    return std::max<std::uint64_t>(vector.x + limit, vector.y + limit) <=
-           2 * static_cast<std::uint64_t>(limit);
-  };
   const Int speed_max = limits::speed_max.raw;
   if (motion.is(flag::lively) &&
-      !(holds(speed_max, {state.bodies[slot].rim, 0}) && holds(speed_max, state.extras[slot].roll)))
+      !(is_within(speed_max, {state.bodies[slot].rim, 0}) && is_within(speed_max, state.extras[slot].roll)))
     return false;
-  return holds(speed_max, motion.velocity) && holds(state.settings.coordinate_max, motion.position);
+  return is_within(speed_max, motion.velocity) && is_within(state.settings.coordinate_max, motion.position);
 }
 
 }  // namespace carom

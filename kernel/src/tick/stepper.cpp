@@ -12,15 +12,21 @@ void Stepper::for_each_awake(Flags with, const auto& visit) {
 }
 
 void Stepper::step() {
-  stage_.log.clear(state_.active.size() / 4 + 24);
+  stage_.log.clear(state_.active.size() / 8 + 24);
   tidy();
   for_each_awake(flag::lively, [this](Slot slot) {
-    if (state_.extras[slot].decay != unit_one) damp(state_, slot);
+    if (state_.extras[slot].decay == unit_one) return;
+    damp(state_, slot);
+    stage_.neighbours.forget_paths();
   });
   resting_.run();
   if (!state_.visits.empty()) end_stale_visits(stage_);
   for_each_awake(flag::lively, [this](Slot slot) {
-    if (!state_.motions[slot].is(flag::curved | flag::held)) plan_piece(state_, slot);
+    const Motion& motion = state_.motions[slot];
+    if (motion.is(flag::curved | flag::held)) return;
+    const Raw before = motion.velocity;
+    plan_piece(state_, slot);
+    if (motion.is(flag::curved) || motion.velocity != before) stage_.neighbours.forget_paths();
   });
   impacts_.run();
 
@@ -64,23 +70,35 @@ inline void Stepper::end_tick_of(Slot slot) {
 // pending.
 [[gnu::flatten]] Stepper::Census Stepper::end_tick_quietly(std::span<const Slot> slots) {
   const bool has_sensors = !state_.scenery->edges.empty();
+  const Flags unusual = flag::idle | flag::lively | flag::passing;
+  const Int coordinate_max = state_.settings.coordinate_max;
+  Motion* const motions = state_.motions.data();
   Census census;
   for (const Slot slot : slots) {
-    Motion& motion = state_.motions[slot];
-    if (!motion.is(flag::idle | flag::lively) && !has_sensors) [[likely]] {
-      const Raw travel = motion.since == 0 ? motion.velocity : over(motion.velocity, tick_end - motion.since);
+    Motion& motion = motions[slot];
+    if (!motion.is(unusual) && !has_sensors) [[likely]] {
+      const Raw travel = over(motion.velocity, tick_end - motion.since);
+      const Int distance = taxicab(travel);
       motion.position += travel;
-      motion.clearance -= taxicab(travel);
+      motion.clearance -= distance;
+      // Its speed was checked when it last changed.
+      if (distance != 0 && is_within(coordinate_max, motion.position)) [[likely]] {
+        motion.since = 0;
+        motion.impacts = motion.loss = 0;
+        census.flags |= motion.flags;
+        continue;
+      }
     } else if (motion.is(flag::idle)) {
       ++census.idle;
       continue;
-    } else if (motion.is(flag::held) && !has_sensors && state_.extras[slot].decay == unit_one) {
-      advance(state_, slot, tick_end);
-      if (stage_.is_within_limits(slot)) end_lively_tick(state_, slot);
-    } else {
+    } else if (has_sensors || (motion.is(flag::lively) &&
+                               (!motion.is(flag::held) || state_.extras[slot].decay != unit_one))) {
       motion.set(flag::pending);
       census.flags |= flag::pending;
       continue;
+    } else {
+      advance(state_, slot, tick_end);
+      if (motion.is(flag::lively) && stage_.is_within_limits(slot)) end_lively_tick(state_, slot);
     }
     if (stage_.is_within_limits(slot)) [[likely]] {
       end_tick_of(slot);
@@ -108,7 +126,10 @@ void Stepper::end_tick() {
     Motion& motion = state_.motions[slot];
     if (!motion.is(flag::pending)) continue;
     stage_.advance(slot, tick_end);
-    if (motion.is(flag::lively)) end_lively_tick(state_, slot);
+    if (motion.is(flag::lively)) {
+      if (motion.is(flag::curved) && state_.extras[slot].until <= tick_end) stage_.neighbours.forget_paths();
+      end_lively_tick(state_, slot);
+    }
     if (stage_.take_out_if_beyond_limits(slot, tick_end)) continue;
     end_tick_of(slot);
     all.flags |= motion.flags;

@@ -21,6 +21,7 @@ struct World::Parts {
   void note_change() {
     filed_for_queries = false;
     layout.reset();
+    stage.neighbours.forget_paths();
   }
   void note_new_state() {
     note_change();
