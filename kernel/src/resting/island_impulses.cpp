@@ -17,8 +17,8 @@ bool IslandSolver::adds_no_energy(Int sixteenths) {
     const Row& row = rows_[island_.rows[index]];
     const Line& line = lines_[index];
     if (!row.other.is_paddle()) continue;
-    const Raw change = scale_.from_row(row, part_of(lanes_.impulse[line.lane], sixteenths),
-                                       part_of(lanes_.tangent_impulse[line.lane], sixteenths));
+    const Raw change = scale_.from_row(row, part_of(lanes_.impulse(line.lane), sixteenths),
+                                       part_of(lanes_.tangent_impulse(line.lane), sixteenths));
     gain.add_work(-grid::momentum_of(change, nodes_[line.node].mass), details_[row.detail].surface);
   }
   const Int inertia = state_.settings.inertia;
@@ -49,8 +49,8 @@ bool IslandSolver::adds_no_energy(Int sixteenths) {
 void IslandSolver::commit_impulses(Int sixteenths) {
   for (std::size_t index = 0; index < lines_.size(); ++index) {
     Row& row = rows_[island_.rows[index]];
-    row.load = scale_.from_lane(part_of(lanes_.impulse[lines_[index].lane], sixteenths));
-    row.tangent_load = scale_.from_lane(part_of(lanes_.tangent_impulse[lines_[index].lane], sixteenths));
+    row.load = scale_.from_lane(part_of(lanes_.impulse(lines_[index].lane), sixteenths));
+    row.tangent_load = scale_.from_lane(part_of(lanes_.tangent_impulse(lines_[index].lane), sixteenths));
   }
   Impulse gained;
   for (std::size_t node = 1; node < nodes_.size(); ++node) {

@@ -16,6 +16,14 @@ Int largest_part(Raw vector) { return std::max(magnitude(vector.x), magnitude(ve
 
 }  // namespace
 
+[[gnu::flatten]] void IslandSolver::fill_lanes() {
+  for (std::size_t index = 0; index < lines_.size(); ++index) {
+    Line& line = lines_[index];
+    line.lane = lanes_.run_ends[line.lane]++;
+    fill_lane(rows_[island_.rows[index]], line);
+  }
+}
+
 void IslandSolver::solve(const Island& island, bool bears, bool is_heap) {
   island_ = island;
   bears_ = bears;
@@ -25,11 +33,7 @@ void IslandSolver::solve(const Island& island, bool bears, bool is_heap) {
   take_nodes();
   plan_runs();
   choose_scale();
-  for (std::size_t index = 0; index < lines_.size(); ++index) {
-    Line& line = lines_[index];
-    line.lane = lanes_.run_ends[line.lane]++;
-    fill_lane(rows_[island.rows[index]], line);
-  }
+  fill_lanes();
   restart_nodes();
   if (bears) {
     const Sweep kind = is_rough_ ? Sweep::rough : Sweep::smooth;
@@ -108,9 +112,7 @@ void IslandSolver::plan_runs() {
   heaviest_load_ = heaviest_load;
   deepest_ = deepest;
   while (sizes.back() == 0) sizes.pop_back();
-  std::exclusive_scan(sizes.begin(), sizes.end(), sizes.begin(), 0U);
-  lanes_.make_room(lines_.size());
-  spare_room_.resize(lanes_.spare_speed.size());
+  lanes_.lay_out();
 }
 
 // Also gives each node its velocity: against the heaviest, where nothing is fixed, which keeps more of its
@@ -169,7 +171,8 @@ inline Int IslandSolver::overlap_to_undo(const Row& row, Int radius) const {
 inline void IslandSolver::fill_lane(const Row& row, const Line& line) {
   const Node& a = nodes_[line.node];
   const Node& b = nodes_[line.other_node];
-  const std::uint32_t lane = line.lane;
+  LaneBlock& block = lanes_.blocks[line.lane / LaneBlock::size];
+  const std::uint32_t lane = line.lane % LaneBlock::size;
   Int restitution = std::min(a.restitution, b.restitution);
   std::int32_t friction = std::min(a.friction, b.friction);
   if (!row.other.is_disk()) [[unlikely]] {
@@ -177,34 +180,34 @@ inline void IslandSolver::fill_lane(const Row& row, const Line& line) {
     restitution = material.restitution;
     friction = to_lane_friction(material.friction);
   }
-  lanes_.node[lane] = static_cast<std::int32_t>(line.node);
-  lanes_.other_node[lane] = static_cast<std::int32_t>(line.other_node);
-  lanes_.normal_x[lane] = to_multiplier(row.normal.x);
-  lanes_.normal_y[lane] = to_multiplier(row.normal.y);
+  block.node[lane] = static_cast<std::int32_t>(line.node);
+  block.other_node[lane] = static_cast<std::int32_t>(line.other_node);
+  block.normal_x[lane] = to_multiplier(row.normal.x);
+  block.normal_y[lane] = to_multiplier(row.normal.y);
   // All of a change goes to a disk on something fixed, to the last bit.
-  lanes_.share[lane] = b.mass == 0
-                           ? 1 << lane_bits
-                           : to_multiplier(divide_down(Wide{b.mass} << lane_bits, a.mass + b.mass) | 1);
-  lanes_.friction[lane] = friction;
-  lanes_.impulse_min[lane] = row.kind == Row::Kind::rod ? -LaneRows::impulse_max : 0;
-  lanes_.impulse[lane] = scale_.to_lane(row.load, LaneRows::impulse_max);
-  lanes_.tangent_impulse[lane] = friction == 0 ? 0 : scale_.to_lane(row.tangent_load, LaneRows::impulse_max);
+  block.share[lane] =
+      b.mass == 0 ? 1 << lane_bits
+                  : static_cast<std::int32_t>(divide_down(Wide{b.mass} << lane_bits, a.mass + b.mass) | 1);
+  block.friction[lane] = friction;
+  block.impulse_min[lane] = row.kind == Row::Kind::rod ? -LaneRows::impulse_max : 0;
+  block.impulse[lane] = scale_.to_lane(row.load, LaneRows::impulse_max);
+  block.tangent_impulse[lane] = friction == 0 ? 0 : scale_.to_lane(row.tangent_load, LaneRows::impulse_max);
   is_rough_ |= friction != 0;
 
   const bool pushes_only = !bears_ || row.kind == Row::Kind::apart;
   Int spare = pushes_only ? (row.kind == Row::Kind::rod ? 0 : std::max<Int>(row.gap, 0))
                           : -least_opening_speed(row, line, restitution);
-  lanes_.slip[lane] = 0;
+  block.slip[lane] = 0;
   if (row.detail != 0 && !pushes_only) [[unlikely]] {
     spare -= row.part_along(details_[row.detail].surface);
-    lanes_.slip[lane] = scale_.to_lane(-row.part_across(details_[row.detail].surface));
+    block.slip[lane] = scale_.to_lane(-row.part_across(details_[row.detail].surface));
   }
-  lanes_.spare_speed[lane] = pushes_only ? LaneRows::speed_max : scale_.to_lane(spare);
+  block.spare_speed[lane] = pushes_only ? LaneRows::speed_max : scale_.to_lane(spare);
   // A heap is left alone until some overlap is well past what it allows.
   const Int radius = std::min(a.radius, b.radius);
   const Int overlap = overlap_to_undo(row, radius);
   needs_push_ |= magnitude(overlap) > (row.kind == Row::Kind::heap ? radius / 128 : 0);
-  spare_room_[lane] = scale_.to_lane(spare - overlap);
+  block.spare_room[lane] = scale_.to_lane(spare - overlap);
 }
 
 // A small island is solved until it is right. A heap gets the scene's setting, and more for a wide range of

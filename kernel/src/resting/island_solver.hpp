@@ -74,6 +74,7 @@ class IslandSolver {
   void take_nodes();
   void plan_runs();
   void choose_scale();
+  void fill_lanes();
   void fill_lane(const Row& row, const Line& line);
   [[nodiscard]] Int overlap_to_undo(const Row& row, Int radius) const;
   [[nodiscard]] Int least_opening_speed(const Row& row, const Line& line, Int restitution) const;
@@ -113,7 +114,7 @@ class IslandSolver {
   std::uint32_t heaviest_node_ = 0;
   LaneScale scale_;
   LaneRows lanes_;
-  std::vector<std::int32_t> spare_room_;  // By lane: spare_speed, less any overlap.
+
   std::vector<LaneNode> first_nodes_;
   std::vector<Node> nodes_;
   std::vector<Runs> runs_;                  // By node.

@@ -65,8 +65,8 @@ struct ManyLanes {
   static constexpr std::uint32_t width = hn::MaxLanes(tag);
 
   static HWY_INLINE Value all(std::int32_t value) { return hn::Set(tag, value); }
-  static HWY_INLINE Value load(const std::int32_t* from) { return hn::LoadU(tag, from); }
-  static HWY_INLINE void store(Value value, std::int32_t* to) { hn::StoreU(value, tag, to); }
+  static HWY_INLINE Value load(const std::int32_t* from) { return hn::Load(tag, from); }
+  static HWY_INLINE void store(Value value, std::int32_t* to) { hn::Store(value, tag, to); }
   static HWY_INLINE Value min(Value a, Value b) { return hn::Min(a, b); }
   static HWY_INLINE Value max(Value a, Value b) { return hn::Max(a, b); }
   static HWY_INLINE Value times_16(Value value) { return hn::ShiftLeft<4>(value); }
@@ -137,11 +137,8 @@ struct ManyLanes {
 };
 #endif
 
-// The constants of a sweep, and its columns as pointers that no store can change.
+// The constants of a sweep.
 struct Pass {
-  const std::int32_t *node, *other_node, *normal_x, *normal_y, *share, *spare_speed, *slip, *friction,
-      *impulse_min;
-  std::int32_t *impulse, *tangent_impulse;
   LaneNode* nodes;
   std::int32_t overshoot;
   std::int32_t slip_share;  // Of the slip, the part that a stopping impulse takes from the centres.
@@ -149,85 +146,79 @@ struct Pass {
 
 // Relaxes as many rows from `row` as there are lanes. Returns the size of their steps.
 template <class Lanes, Sweep kind>
-HWY_INLINE typename Lanes::Value relax(const Pass& pass, std::uint32_t row) {
+HWY_INLINE typename Lanes::Value relax(const Pass& pass, LaneBlock& block, std::uint32_t row) {
+  constexpr bool smooth = kind == Sweep::smooth || kind == Sweep::parting;
   using Value = typename Lanes::Value;
   const Value zero = Lanes::all(0);
-  auto a = Lanes::load_nodes(pass.nodes, pass.node + row);
-  auto b = Lanes::load_nodes(pass.nodes, pass.other_node + row);
-  const Value normal_x = Lanes::load(pass.normal_x + row);
-  const Value normal_y = Lanes::load(pass.normal_y + row);
-  const Value share = Lanes::load(pass.share + row);
-  Value step = Lanes::load(pass.impulse + row);
-  Value sidestep = kind == Sweep::smooth ? zero : Lanes::load(pass.tangent_impulse + row);
+  auto a = Lanes::load_nodes(pass.nodes, &block.node[row]);
+  auto b = Lanes::load_nodes(pass.nodes, &block.other_node[row]);
+  const Value normal_x = Lanes::load(&block.normal_x[row]);
+  const Value normal_y = Lanes::load(&block.normal_y[row]);
+  const Value share = Lanes::load(&block.share[row]);
+  Value step = Lanes::load(&block.impulse[row]);
+  Value sidestep = smooth ? zero : Lanes::load(&block.tangent_impulse[row]);
 
   if constexpr (kind != Sweep::first_guess) {
-    const Value spare =
-        Lanes::load(pass.spare_speed + row) + Lanes::combine(a.x - b.x, normal_x, a.y - b.y, normal_y);
+    const Value spare = Lanes::load(&(kind == Sweep::parting ? block.spare_room : block.spare_speed)[row]) +
+                        Lanes::combine(a.x - b.x, normal_x, a.y - b.y, normal_y);
     const Value wanted = step - spare - Lanes::scale(spare, Lanes::all(pass.overshoot));
-    const Value impulse = Lanes::min(Lanes::max(wanted, Lanes::load(pass.impulse_min + row)),
+    const Value impulse = Lanes::min(Lanes::max(wanted, Lanes::load(&block.impulse_min[row])),
                                      Lanes::all(LaneRows::impulse_max));
-    Lanes::store(impulse, pass.impulse + row);
+    Lanes::store(impulse, &block.impulse[row]);
     step = impulse - step;
     if constexpr (kind == Sweep::rough) {
       // Friction at the rim changes a disk's slip by 1 / slip_share times its change in velocity.
       const Value turn = a.turn + b.turn;
       const Value slide =
-          Lanes::load(pass.slip + row) + Lanes::combine(a.y - b.y, normal_x, b.x - a.x, normal_y);
+          Lanes::load(&block.slip[row]) + Lanes::combine(a.y - b.y, normal_x, b.x - a.x, normal_y);
       const Value stopping = sidestep - turn - Lanes::scale(slide - turn, Lanes::all(pass.slip_share));
-      const Value limit = Lanes::times_16(Lanes::min(Lanes::scale(impulse, Lanes::load(pass.friction + row)),
+      const Value limit = Lanes::times_16(Lanes::min(Lanes::scale(impulse, Lanes::load(&block.friction[row])),
                                                      Lanes::all(LaneRows::impulse_max / 16)));
       const Value tangent = Lanes::min(Lanes::max(stopping, zero - limit), limit);
-      Lanes::store(tangent, pass.tangent_impulse + row);
+      Lanes::store(tangent, &block.tangent_impulse[row]);
       sidestep = tangent - sidestep;
     }
   }
 
-  const Value x = kind == Sweep::smooth ? Lanes::scale(step, normal_x)
-                                        : Lanes::combine(step, normal_x, zero - sidestep, normal_y);
-  const Value y = kind == Sweep::smooth ? Lanes::scale(step, normal_y)
-                                        : Lanes::combine(step, normal_y, sidestep, normal_x);
+  const Value x =
+      smooth ? Lanes::scale(step, normal_x) : Lanes::combine(step, normal_x, zero - sidestep, normal_y);
+  const Value y = smooth ? Lanes::scale(step, normal_y) : Lanes::combine(step, normal_y, sidestep, normal_x);
   const Value own_x = Lanes::scale(x, share);
   const Value own_y = Lanes::scale(y, share);
-  const Value own_turn = kind == Sweep::smooth ? zero : Lanes::scale(sidestep, share);
+  const Value own_turn = smooth ? zero : Lanes::scale(sidestep, share);
   Lanes::store_nodes({a.x + own_x, a.y + own_y, a.turn + (own_turn & a.can_turn), a.can_turn}, pass.nodes,
-                     pass.node + row);
+                     &block.node[row]);
   Lanes::store_nodes(
       {b.x + own_x - x, b.y + own_y - y, b.turn + ((sidestep - own_turn) & b.can_turn), b.can_turn},
-      pass.nodes, pass.other_node + row);
+      pass.nodes, &block.other_node[row]);
   return Lanes::max(Lanes::max(step, zero - step), Lanes::max(sidestep, zero - sidestep));
 }
 
 template <Sweep kind>
-std::int32_t sweep_runs(const Pass pass, const std::vector<std::uint32_t>& run_ends) {
+std::int32_t sweep_runs(const Pass pass, LaneRows& rows) {
   auto many = ManyLanes::all(0);
   auto one = OneLane::all(0);
+  LaneBlock* const blocks = rows.blocks.data();
   std::uint32_t row = 0;
-  for (const std::uint32_t end : run_ends) {
-    for (; row + ManyLanes::width <= end; row += ManyLanes::width)
-      many = ManyLanes::max(many, relax<ManyLanes, kind>(pass, row));
-    for (; row < end; ++row) one = OneLane::max(one, relax<OneLane, kind>(pass, row));
+  for (const std::uint32_t end : rows.run_ends) {
+    for (; row + LaneRows::stragglers_max < end; row += ManyLanes::width)
+      many = ManyLanes::max(
+          many, relax<ManyLanes, kind>(pass, blocks[row / LaneBlock::size], row % LaneBlock::size));
+    for (; row < end; ++row)
+      one =
+          OneLane::max(one, relax<OneLane, kind>(pass, blocks[row / LaneBlock::size], row % LaneBlock::size));
+    row = LaneRows::whole_blocks(end);
   }
   return std::max(ManyLanes::largest(many), OneLane::largest(one));
 }
 
 std::int32_t sweep_lanes(LaneRows& rows, Sweep kind, std::int32_t overshoot) {
-  const Pass pass{rows.node.data(),
-                  rows.other_node.data(),
-                  rows.normal_x.data(),
-                  rows.normal_y.data(),
-                  rows.share.data(),
-                  rows.spare_speed.data(),
-                  rows.slip.data(),
-                  rows.friction.data(),
-                  rows.impulse_min.data(),
-                  rows.impulse.data(),
-                  rows.tangent_impulse.data(),
-                  rows.nodes.data(),
-                  to_multiplier(overshoot),
+  const Pass pass{rows.nodes.data(), to_multiplier(overshoot),
                   to_multiplier((Int{rows.inertia} << lane_bits) / (rows.inertia + 10))};
-  if (kind == Sweep::first_guess) return sweep_runs<Sweep::first_guess>(pass, rows.run_ends);
-  if (kind == Sweep::smooth) return sweep_runs<Sweep::smooth>(pass, rows.run_ends);
-  return sweep_runs<Sweep::rough>(pass, rows.run_ends);
+  if (kind == Sweep::first_guess) return sweep_runs<Sweep::first_guess>(pass, rows);
+  if (kind == Sweep::smooth) return sweep_runs<Sweep::smooth>(pass, rows);
+  if (kind == Sweep::parting) return sweep_runs<Sweep::parting>(pass, rows);
+  return sweep_runs<Sweep::rough>(pass, rows);
 }
 
 }  // namespace carom::HWY_NAMESPACE
@@ -237,6 +228,17 @@ HWY_AFTER_NAMESPACE();
 namespace carom {
 
 HWY_EXPORT(sweep_lanes);
+
+void LaneRows::lay_out() {
+  std::uint32_t total = 0;
+  for (std::uint32_t& run : run_ends) {
+    const std::uint32_t size = std::exchange(run, total);
+    total += whole_blocks(size);
+    const std::size_t count = total / LaneBlock::size;
+    if (blocks.size() < count) blocks.resize(count + count / 4);
+    if (size % LaneBlock::size > stragglers_max) blocks[count - 1] = {};
+  }
+}
 
 std::int32_t sweep_rows(LaneRows& rows, Sweep kind, std::int32_t overshoot) {
   return HWY_DYNAMIC_DISPATCH(sweep_lanes)(rows, kind, overshoot);

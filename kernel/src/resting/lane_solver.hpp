@@ -2,6 +2,7 @@
 // approximate inside of the resting solver: what it finds is then given to the disks exactly.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -22,29 +23,45 @@ struct alignas(16) LaneNode {
   std::int32_t can_turn = -1;  // All bits or none.
 };
 
-// Rows by column, in runs that share no node, so that each run can be done in any order.
+// Rows by column. One that is all zero does nothing.
+struct alignas(64) LaneBlock {
+  static constexpr std::uint32_t size = 16;
+  using Column = std::array<std::int32_t, size>;
+
+  Column node, other_node;
+  Column normal_x, normal_y;
+  Column share;        // The fraction of a change that falls to `node`.
+  Column spare_speed;  // How much faster it opens than it must, before any impulse,
+  Column spare_room;   // and that less any overlap.
+  Column slip;
+  Column friction;  // A sixteenth of it, so that it is a fraction.
+  Column impulse_min;
+  Column impulse, tangent_impulse;  // Over the reduced mass.
+};
+
+// Rows in runs that share no node, so that each run can be done in any order. Each run starts a new block.
 struct LaneRows {
   static constexpr std::int32_t impulse_max = 1 << 29;
   static constexpr std::int32_t speed_max = 1 << 27;
   static constexpr std::int32_t fixed_node = 0;  // Stands for all that is not a disk, and takes no share.
+  // So few rows in a block are done one by one. After more, the rest of the block is zero.
+  static constexpr std::uint32_t stragglers_max = 2;
 
-  std::vector<std::int32_t> node, other_node;
-  std::vector<std::int32_t> normal_x, normal_y;
-  std::vector<std::int32_t> share;        // The fraction of a change that falls to `node`.
-  std::vector<std::int32_t> spare_speed;  // How much faster it opens than it must, before any impulse.
-  std::vector<std::int32_t> slip;
-  std::vector<std::int32_t> friction;  // A sixteenth of it, so that it is a fraction.
-  std::vector<std::int32_t> impulse_min;
-  std::vector<std::int32_t> impulse, tangent_impulse;  // Over the reduced mass.
+  std::vector<LaneBlock> blocks;
   std::vector<std::uint32_t> run_ends;
   std::vector<LaneNode> nodes;
   std::int32_t inertia = 5;  // In tenths of m r^2.
 
-  void make_room(std::size_t count) {
-    if (node.size() >= count) return;
-    for (auto* column : {&node, &other_node, &normal_x, &normal_y, &share, &spare_speed, &slip, &friction,
-                         &impulse_min, &impulse, &tangent_impulse})
-      column->resize(count + count / 2);
+  static std::uint32_t whole_blocks(std::uint32_t rows) {
+    return (rows + LaneBlock::size - 1) / LaneBlock::size * LaneBlock::size;
+  }
+  // Takes run_ends as the size of each run, and leaves the start of each there.
+  void lay_out();
+  [[nodiscard]] std::int32_t impulse(std::uint32_t row) const {
+    return blocks[row / LaneBlock::size].impulse[row % LaneBlock::size];
+  }
+  [[nodiscard]] std::int32_t tangent_impulse(std::uint32_t row) const {
+    return blocks[row / LaneBlock::size].tangent_impulse[row % LaneBlock::size];
   }
 };
 
@@ -52,6 +69,7 @@ enum class Sweep : std::uint8_t {
   first_guess,  // Gives the nodes the impulses that the rows start with.
   smooth,       // Along the normals only.
   rough,
+  parting,  // As smooth, by spare_room.
 };
 
 // One pass over the rows. Each step along a normal goes too far by the fraction `overshoot`. Returns the

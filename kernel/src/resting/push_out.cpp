@@ -8,7 +8,7 @@ namespace carom {
 void IslandSolver::split_pushes() {
   for (std::size_t index = 0; index < lines_.size(); ++index) {
     const Line& line = lines_[index];
-    const Raw push = scale_.from_row(rows_[island_.rows[index]], lanes_.impulse[line.lane]);
+    const Raw push = scale_.from_row(rows_[island_.rows[index]], lanes_.impulse(line.lane));
     const Int other_mass = nodes_[line.other_node].mass;
     const auto [own, other] =
         other_mass == 0 ? std::pair{push, Raw{}} : grid::split_push(push, nodes_[line.node].mass, other_mass);
@@ -25,8 +25,7 @@ void IslandSolver::push_apart() {
     return Raw{scale_.from_lane(lanes_.nodes[node].x), scale_.from_lane(lanes_.nodes[node].y)};
   };
   for (std::size_t node = 1; bears_ && node < nodes_.size(); ++node) pushes_[node] = -place_of(node);
-  std::swap(lanes_.spare_speed, spare_room_);
-  relax(Sweep::smooth, sweeps_max());
+  relax(Sweep::parting, sweeps_max());
   if (!bears_) split_pushes();
 
   for (std::size_t node = 1; node < nodes_.size(); ++node) {

@@ -13,12 +13,23 @@ Vector<std::int32_t> to_lanes(Raw unit) {
           static_cast<std::int32_t>(shift_rounded(unit.y, unit_bits - lane_bits))};
 }
 
+// Rounded down, for components up to 2^31. As in square_root(), floating point gives only the first guess.
+Int short_length(Raw vector) {
+  const auto square = [](Int value) { return static_cast<std::uint64_t>(value * value); };
+  const std::uint64_t squared = square(vector.x) + square(vector.y);
+  auto length = static_cast<Int>(std::sqrt(dot(to_point(vector), to_point(vector))));
+  const auto above = [&](std::uint64_t root) { return root * root > squared; };
+  while (above(length)) --length;
+  while (!above(length + 1)) ++length;
+  return length;
+}
+
 // The length and direction of a vector to 30 bits, which is all that a row holds.
 Int set_normal(Row& row, Raw axis) {
   const int excess = bit_width(magnitude(axis.x) | magnitude(axis.y)) - 31;
   const Raw small = excess > 0 ? Raw{shift_rounded(axis.x, excess), shift_rounded(axis.y, excess)}
                                : Raw{axis.x << -excess, axis.y << -excess};
-  const Int length = square_root(wide_dot(small, small));
+  const Int length = short_length(small);
   const Int inverse = (Int{1} << 62) / length;
   row.normal = {static_cast<std::int32_t>(shift_rounded(small.x * inverse, 62 - lane_bits)),
                 static_cast<std::int32_t>(shift_rounded(small.y * inverse, 62 - lane_bits))};
@@ -184,12 +195,18 @@ void RowFinder::measure_link(Row& row, RowDetail& detail) {
   loads_.rewind();
   Flags flags = 0;
   for (const Candidate candidate : candidates_) {
-    Row row{candidate.disk, candidate.other, candidate.other.index()};
+    // Filled in where it will stay, as a copy would wait for each of these stores.
+    Row& row = rows.emplace_back();
+    row.disk = candidate.disk;
+    row.other = candidate.other;
+    row.partner = candidate.other.index();
     loads_.recall(row);
-    if (!(row.other.is_disk() ? measure_disks(row) : measure_other(row, details))) continue;
+    if (!(row.other.is_disk() ? measure_disks(row) : measure_other(row, details))) {
+      rows.pop_back();
+      continue;
+    }
     flags |= state_.motions[row.disk].flags;
     if (row.partner != no_slot) flags |= state_.motions[row.partner].flags;
-    rows.push_back(row);
   }
   return (flags & flag::asleep) != 0;
 }

@@ -225,10 +225,13 @@ void Neighbours::find_busy(std::span<const Slot> slots, ItemList& busy) {
     Motion& motion = motions[slot];
     Int travel = taxicab(motion.velocity);
     Int look = look_anyway;
-    if (motion.is(flag::idle | flag::curved)) {
+    if (motion.is(flag::idle | flag::curved | flag::heap)) {
       if (motion.is(flag::idle)) continue;
-      travel += taxicab(extras[slot].bend);
-      look |= Int{extras[slot].until < tick_end};
+      travel -= motion.radius - motion.hard_radius();
+      if (motion.is(flag::curved)) {
+        travel += taxicab(extras[slot].bend);
+        look |= Int{extras[slot].until < tick_end};
+      }
     }
     const Int quiet = Int{motion.quiet_ticks > 0};
     motion.quiet_ticks = static_cast<std::uint8_t>(motion.quiet_ticks - quiet);
