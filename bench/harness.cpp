@@ -41,7 +41,7 @@ double time_wall(const std::function<void()>& work) { return time_on(CLOCK_MONOT
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
-  return values.at(values.size() / 2);
+  return values.at((values.size() - 1) / 2);
 }
 
 std::string format_seconds(double seconds) {
@@ -65,6 +65,20 @@ void Bench::run(const std::string& name, const std::string& description, const s
   } catch (const std::exception& error) {
     require(false, error.what());
   }
+}
+
+std::vector<double> Bench::medians_in_turns(const std::vector<Measurement>& measurements) const {
+  constexpr double seconds_each_max = 5;
+  std::vector<std::vector<double>> samples(measurements.size());
+  std::vector<double> spent(measurements.size());
+  for (int round = 0; round < size(51, 1) && (round < 5 || std::ranges::max(spent) < 1); ++round) {
+    for (std::size_t i = 0; i < measurements.size(); ++i) {
+      if (spent[i] < seconds_each_max) spent[i] += samples[i].emplace_back(measurements[i]());
+    }
+  }
+  std::vector<double> medians(samples.size());
+  std::ranges::transform(samples, medians.begin(), median);
+  return medians;
 }
 
 void Bench::timing(const Timing& timing) const {

@@ -25,6 +25,7 @@ double time_thread(const std::function<void()>& work);
 double time_process(const std::function<void()>& work);
 double time_wall(const std::function<void()>& work);
 
+// Of two in the middle, the lower: a disturbance only ever adds time.
 double median(std::vector<double> values);
 // Such as "41.2 us".
 std::string format_seconds(double seconds);
@@ -46,6 +47,9 @@ struct Timing {
   std::string note;
 };
 
+// Does some work once, and returns the seconds that it took.
+using Measurement = std::function<double()>;
+
 struct Options {
   bool tiny = false;
   bool peers = true;
@@ -63,6 +67,10 @@ class Bench {
 
   // Runs one case, unless the command line picked others. The calls below belong inside `body`.
   void run(const std::string& name, const std::string& description, const std::function<void()>& body);
+
+  // Repeats each for a few seconds, and gives its median. They take turns, so that a machine whose speed
+  // drifts treats them alike.
+  std::vector<double> medians_in_turns(const std::vector<Measurement>& measurements) const;
 
   void timing(const Timing& timing) const;
   void note(const std::string& text) const;

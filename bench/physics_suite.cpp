@@ -1,5 +1,6 @@
 // The headline scenes, beside the peers.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "bench_scenes.hpp"
@@ -40,35 +41,40 @@ void race_break(Bench& bench) {
 }
 
 // Each round goes back seven ticks and steps eight, as a client does when every input comes late.
-double time_rollbacks(Bench& bench, const char* name,
-                      std::unique_ptr<RewindingEngine> (*make)(const WorldDef&)) {
+Timing time_rollbacks(const char* name, RewindingEngine& engine, int rounds) {
   constexpr int depth = RewindingEngine::slot_count - 1;
-  const int rounds = bench.size(2'000, 3);
   std::uint64_t hash = 0;
-  const double seconds = median_seconds(bench, [&] {
-    const std::unique_ptr<RewindingEngine> engine = make(scenes::arena());
-    engine->save(0);
-    return time_thread([&] {
-      for (int round = 0; round < rounds; ++round) {
-        engine->restore(round % RewindingEngine::slot_count);
-        for (int tick = round + 1; tick <= round + depth; ++tick) {
-          engine->step();
-          engine->save(tick % RewindingEngine::slot_count);
-          hash = engine->hash();
-        }
+  engine.save(0);
+  const double seconds = time_thread([&] {
+    for (int round = 0; round < rounds; ++round) {
+      engine.restore(round % RewindingEngine::slot_count);
+      for (int tick = round + 1; tick <= round + depth; ++tick) {
+        engine.step();
+        engine.save(tick % RewindingEngine::slot_count);
+        hash = engine.hash();
       }
-    });
+    }
   });
-  bench.timing({.label = name, .seconds = seconds / rounds, .per = "round", .hash = hash});
-  return seconds;
+  return {.label = name, .seconds = seconds, .per = "round", .hash = hash};
 }
 
 void race_rollbacks(Bench& bench) {
-  const double own = time_rollbacks(bench, "Carom", make_carom);
+  const int rounds = bench.size(2'000, 3);
+  std::array<Timing, 2> last;
+  const auto entrant = [&](Timing& timing, const char* name, auto make) -> Measurement {
+    return
+        [&, name, make] { return (timing = time_rollbacks(name, *make(scenes::arena()), rounds)).seconds; };
+  };
+  std::vector entrants{entrant(last[0], "Carom", make_carom)};
   if constexpr (CAROM_HAS_BOX2D) {
-    if (!bench.peers()) return;
-    bench.figure("speed over Box2D", time_rollbacks(bench, "Box2D", make_box2d) / own, "x", at_least(10));
+    if (bench.peers()) entrants.push_back(entrant(last[1], "Box2D", make_box2d));
   }
+  const std::vector<double> seconds = bench.medians_in_turns(entrants);
+  for (std::size_t i = 0; i < seconds.size(); ++i) {
+    last.at(i).seconds = seconds[i] / rounds;
+    bench.timing(last.at(i));
+  }
+  if (seconds.size() > 1) bench.figure("speed over Box2D", seconds[1] / seconds[0], "x", at_least(10));
 }
 
 void measure_physics(Bench& bench) {

@@ -68,16 +68,13 @@ Lap run_lap(const EngineMaker& make, const Workload& work) {
   return lap;
 }
 
-Lap run_laps(Bench& bench, const char* name, const EngineMaker& make, const Workload& work) {
-  Lap lap;
-  std::vector<double> slowest_ticks;
-  const double seconds = median_seconds(bench, [&] {
-    lap = run_lap(make, work);
-    slowest_ticks.push_back(lap.slowest_tick);
-    return lap.per_tick * work.ticks;
-  });
-  lap.per_tick = seconds / work.ticks;
-  lap.slowest_tick = median(slowest_ticks);
+Lap report_laps(Bench& bench, const char* name, const std::vector<Lap>& laps, const Workload& work) {
+  Lap lap = laps.back();
+  for (const auto time : {&Lap::setup, &Lap::per_tick, &Lap::slowest_tick}) {
+    std::vector<double> samples;
+    for (const Lap& each : laps) samples.push_back(each.*time);
+    lap.*time = median(samples);
+  }
 
   std::string errors = fmt::format("overlap {:.2f}% of a radius", 100 * lap.overlap);
   if (work.scene.gravity == Vec{}) errors += fmt::format(", energy change {:+.2g}", lap.energy_change);
@@ -99,16 +96,6 @@ std::uint64_t hash_motion(const Engine& engine, std::size_t disk_count) {
   return hash;
 }
 
-double median_seconds(const Bench& bench, const std::function<double()>& measure) {
-  std::vector<double> samples;
-  double spent = 0;
-  do {
-    spent += samples.emplace_back(measure());
-  } while (!bench.tiny() && samples.size() < 51 && spent < (samples.size() < 3 ? 1.5 : 0.3));
-  // Of two, the quicker: a disturbance only ever adds time.
-  return samples.size() == 2 ? std::ranges::min(samples) : median(samples);
-}
-
 std::optional<double> Standings::best_peer(double Lap::* value) const {
   if (!chipmunk) return std::nullopt;
   return std::min((*chipmunk).*value, box2d.value_or(*chipmunk).*value);
@@ -124,11 +111,27 @@ void describe_peers(const Bench& bench) {
 }
 
 Standings race(Bench& bench, const Workload& work) {
-  Standings standings{.carom = run_laps(bench, "Carom", make_carom, work)};
+  std::vector<Measurement> entrants;
+  const auto enter = [&](const EngineMaker& make, std::vector<Lap>& laps) {
+    entrants.emplace_back([make, &laps, &work] {
+      const Lap& lap = laps.emplace_back(run_lap(make, work));
+      return lap.setup + lap.per_tick * work.ticks;
+    });
+  };
+  std::vector<Lap> carom;
+  std::vector<Lap> box2d;
+  std::vector<Lap> chipmunk;
+  enter(make_carom, carom);
+  if (bench.peers()) {
+    if constexpr (CAROM_HAS_BOX2D) enter(make_box2d, box2d);
+    enter(make_chipmunk, chipmunk);
+  }
+  bench.medians_in_turns(entrants);
+
+  Standings standings{.carom = report_laps(bench, "Carom", carom, work)};
   bench.require(standings.carom.escaped == 0, "Carom keeps every disk inside the walls");
-  if (!bench.peers()) return standings;
-  if constexpr (CAROM_HAS_BOX2D) standings.box2d = run_laps(bench, "Box2D", make_box2d, work);
-  standings.chipmunk = run_laps(bench, "Chipmunk", make_chipmunk, work);
+  if (!box2d.empty()) standings.box2d = report_laps(bench, "Box2D", box2d, work);
+  if (!chipmunk.empty()) standings.chipmunk = report_laps(bench, "Chipmunk", chipmunk, work);
   return standings;
 }
 

@@ -43,7 +43,4 @@ Standings race(Bench& bench, const Workload& work);
 // Also records how many times faster than the faster peer Carom was.
 Standings race(Bench& bench, const Workload& work, double ratio_min);
 
-// The median of as many measurements as fit in a few seconds: one if it is slow, many if it is quick.
-double median_seconds(const Bench& bench, const std::function<double()>& measure);
-
 }  // namespace carom::bench

@@ -2,11 +2,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "bench_scenes.hpp"
 #include "carom/json.hpp"
 #include "carom/scene.hpp"
-#include "race.hpp"
+#include "carom/world.hpp"
+#include "harness.hpp"
 
 namespace carom::bench {
 namespace {
@@ -15,43 +18,40 @@ void step_times(World& world, int ticks) {
   for (int tick = 0; tick < ticks; ++tick) world.step();
 }
 
-struct GasCost {
-  double seconds = 0;
+struct GasTrial {
+  int count = 0;
   double bytes = 0;
-};
-
-GasCost cost_of_gas(Bench& bench, int count) {
-  const WorldDef scene = scenes::gas(count);
-  const int ticks = bench.size(60, 5);
-  GasCost cost;
   std::uint64_t hash = 0;
-  cost.seconds = median_seconds(bench, [&] {
+
+  double time_ticks(int ticks) {
+    const WorldDef scene = scenes::gas(count);
     const std::size_t heap_before = heap_bytes();
     World world = World::create(scene).value();
     const double seconds = time_thread([&] { step_times(world, ticks); });
     hash = world.hash();
-    cost.bytes = static_cast<double>(heap_bytes() - heap_before);
+    bytes = static_cast<double>(heap_bytes() - heap_before);
     return seconds;
-  });
-  bench.timing({.label = fmt::format("{} disks", count),
-                .seconds = cost.seconds / ticks,
-                .hash = hash,
-                .note = fmt::format("{:.0f} bytes per disk", cost.bytes / count)});
-  return cost;
-}
+  }
+};
 
 void measure_growth(Bench& bench) {
-  int count = bench.size(1'000, 1);
-  GasCost smaller = cost_of_gas(bench, count);
-  for (int step = 0; step < 3; ++step) {
-    count *= 10;
-    const GasCost larger = cost_of_gas(bench, count);
-    bench.figure(fmt::format("time, {} over {}", count, count / 10), larger.seconds / smaller.seconds, "x",
+  const int ticks = bench.size(60, 5);
+  std::array<GasTrial, 4> trials;
+  std::vector<Measurement> measurements;
+  for (int count = bench.size(1'000, 1); GasTrial & trial : trials) {
+    trial.count = std::exchange(count, 10 * count);
+    measurements.emplace_back([&trial, ticks] { return trial.time_ticks(ticks); });
+  }
+  const std::vector<double> seconds = bench.medians_in_turns(measurements);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const auto [count, bytes, hash] = trials.at(i);
+    bench.timing({.label = fmt::format("{} disks", count), .seconds = seconds[i] / ticks, .hash = hash});
+    if (i == 0) continue;
+    bench.figure(fmt::format("time, {} over {}", count, count / 10), seconds[i] / seconds[i - 1], "x",
                  at_most(13));
-    bench.figure(fmt::format("memory, {} over {}", count, count / 10), larger.bytes / smaller.bytes, "x",
+    bench.figure(fmt::format("memory, {} over {}", count, count / 10), bytes / trials.at(i - 1).bytes, "x",
                  at_most(11));
-    bench.figure(fmt::format("memory per disk of {}", count), larger.bytes / count, "bytes", at_most(400));
-    smaller = larger;
+    bench.figure(fmt::format("memory per disk of {}", count), bytes / count, "bytes", at_most(400));
   }
 }
 
@@ -62,7 +62,7 @@ void measure_snapshots(Bench& bench) {
   Snapshot bytes;
   World copy;
   const auto report = [&](const char* label, const std::function<void()>& work) {
-    const double seconds = median_seconds(bench, [&] { return time_thread(work); });
+    const double seconds = bench.medians_in_turns({[&] { return time_thread(work); }})[0];
     bench.timing({.label = label, .seconds = seconds, .per = "call", .hash = world.hash()});
   };
   report("snapshot", [&] { bytes = world.snapshot(); });
@@ -125,22 +125,19 @@ void measure_sleepers(Bench& bench) {
 }
 
 void compare_threads(Bench& bench, const WorldDef& scene, int ticks, double ratio_min) {
-  std::vector<double> seconds;
-  std::vector<std::uint64_t> hashes;
-  for (const unsigned threads : {1U, 2U}) {
-    std::uint64_t hash = 0;
-    seconds.push_back(median_seconds(bench, [&] {
+  std::array<std::uint64_t, 2> hashes{};
+  const auto on_threads = [&](unsigned threads) -> Measurement {
+    return [&, threads] {
       World world = World::create(scene).value();
       world.set_execution({.threads = threads});
       const double elapsed = time_wall([&] { step_times(world, ticks); });
-      hash = world.hash();
+      hashes.at(threads - 1) = world.hash();
       return elapsed;
-    }));
-    hashes.push_back(hash);
-    bench.timing({.label = threads == 1 ? "one thread" : "two threads",
-                  .seconds = seconds.back() / ticks,
-                  .hash = hash});
-  }
+    };
+  };
+  const std::vector<double> seconds = bench.medians_in_turns({on_threads(1), on_threads(2)});
+  bench.timing({.label = "one thread", .seconds = seconds[0] / ticks, .hash = hashes[0]});
+  bench.timing({.label = "two threads", .seconds = seconds[1] / ticks, .hash = hashes[1]});
   bench.require(hashes[0] == hashes[1], "two threads give the same hash as one");
   bench.figure("speed of two threads over one", seconds[0] / seconds[1], "x", at_least(ratio_min));
 }
