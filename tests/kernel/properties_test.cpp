@@ -17,23 +17,28 @@ Scene any_play(Features features = feature::all, std::uint32_t disks_max = 14) {
   return *any_scene({.features = features, .disks_max = disks_max, .ticks = play_ticks});
 }
 
-void play(const Scene& scene, const std::function<void(const World&)>& after_tick) {
+void play(const Scene& scene, const std::function<void(const World&)>& after_tick,
+          std::uint32_t ticks = play_ticks) {
   World world = World::create(scene.world).value();
-  while (world.tick() < play_ticks) {
+  while (world.tick() < ticks) {
     step(world, scene.commands);
     after_tick(world);
   }
 }
 
 // Plays two worlds side by side, letting `meddle` do what should make no difference to the second.
-void assert_same_future(const Scene& scene, const std::function<void(World&)>& meddle) {
+void assert_same_future(const Scene& scene, const std::function<void(World&)>& meddle,
+                        std::uint32_t ticks = play_ticks) {
   World other = World::create(scene.world).value();
-  play(scene, [&](const World& world) {
-    meddle(other);
-    step(other, scene.commands);
-    if (other.hash() != world.hash()) CAROM_RC_ASSERT_THAT(other, IsSameAs(world));
-    RC_ASSERT(std::ranges::equal(other.events(), world.events()));
-  });
+  play(
+      scene,
+      [&](const World& world) {
+        meddle(other);
+        step(other, scene.commands);
+        if (other.hash() != world.hash()) CAROM_RC_ASSERT_THAT(other, IsSameAs(world));
+        RC_ASSERT(std::ranges::equal(other.events(), world.events()));
+      },
+      ticks);
 }
 
 RC_GTEST_PROP(AnyWorld, LetsNoDiskOutOfAClosedWall, ()) {
@@ -134,6 +139,13 @@ RC_GTEST_PROP(AnyWorld, GivesTheSameBitsWhenEveryPairIsTried, ()) {
                      [](World& world) { world.set_execution({.all_pairs = true}); });
 }
 
+// With few disks and hardly a command, one filing of paths comes to serve up to 32 ticks.
+RC_GTEST_PROP(AnyWorld, GivesTheSameBitsWhenEveryPairIsTriedAndItIsLeftAlone, ()) {
+  constexpr std::uint32_t ticks = 150;
+  const Scene scene = *any_scene({.disks_max = 6, .commands_max = 1, .ticks = ticks});
+  assert_same_future(scene, [](World& world) { world.set_execution({.all_pairs = true}); }, ticks);
+}
+
 RC_GTEST_PROP(AnyWorld, AlternatesTheEntersAndExitsOfEachSensor, ()) {
   std::set<std::pair<DiskId, std::uint32_t>> inside;
   play(any_play(), [&](const World& world) {
@@ -157,6 +169,21 @@ TEST(Execution, TheSearchGivesTheSameBitsAsTryingEveryPair) {
   for (const WorldDef& world :
        {scenes::gas(200), scenes::dense(200), scenes::mixed(401), scenes::pile(200, 1, 4)}) {
     EXPECT_EQ(hash_after({world}, {}), hash_after({world}, {.all_pairs = true}));
+  }
+}
+
+TEST(Execution, TheSearchMissesNothingInALongQuietRun) {
+  for (const WorldDef& scene :
+       {scenes::arena(2), scenes::arena(), scenes::lattice(60, 0.02_fx, 2_fx), scenes::pool_break()}) {
+    World searching = World::create(scene).value();
+    World trying_all = searching;
+    trying_all.set_execution({.all_pairs = true});
+    while (searching.tick() < 600) {
+      searching.step();
+      trying_all.step();
+      ASSERT_EQ(searching.hash(), trying_all.hash())
+          << scene.disks.size() << " disks, tick " << searching.tick();
+    }
   }
 }
 

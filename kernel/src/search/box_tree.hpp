@@ -75,7 +75,7 @@ class BoxTree {
       unsigned touched = 0;
       for (std::size_t lane = 0; lane < width; ++lane) {
         touched |= unsigned{apart[lane] <= 0} << lane;
-        nearest = std::min(nearest, distance[lane] + vast * double(apart[lane] <= 0));
+        nearest = std::min(nearest, distance[lane] + vast * static_cast<double>(apart[lane] <= 0));
       }
       for (; touched != 0; touched &= touched - 1) {
         const int lane = std::countr_zero(touched);
