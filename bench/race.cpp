@@ -71,8 +71,8 @@ Lap run_lap(const EngineMaker& make, const Workload& work) {
 Lap report_laps(Bench& bench, const char* name, const std::vector<Lap>& laps, const Workload& work) {
   Lap lap = laps.back();
   for (const auto time : {&Lap::setup, &Lap::per_tick, &Lap::slowest_tick}) {
-    std::vector<double> samples;
-    for (const Lap& each : laps) samples.push_back(each.*time);
+    std::vector<double> samples(laps.size());
+    std::ranges::transform(laps, samples.begin(), time);
     lap.*time = median(samples);
   }
 
