@@ -103,7 +103,8 @@ void Neighbours::add_parked_near(const Trace& trace, double from, double until, 
 
 std::span<const PairList> Neighbours::path_pairs() {
   const bool missed_some =
-      window_.length() > 1 && std::ranges::any_of(std::span{kept_}.first(pair_shares_), &KeptPairs::is_full);
+      window_.length() > 1 && std::any_of(kept_.begin(), kept_.begin() + pair_shares_,
+                                          [](const KeptPairs& kept) { return kept.is_full(); });
   if (missed_some || always_look_ || filed_count_ != state_.active.size()) window_.close();
   if (window_.carry_on()) {
     crew_.run(pair_shares_, [this](Share share) {
