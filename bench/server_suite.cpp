@@ -49,7 +49,7 @@ double ticks_per_second(const LoadReport& report) {
   return static_cast<double>(report.client_ticks) / static_cast<double>(report.clients) / report.seconds;
 }
 
-LoadReport measure_transport(Bench& bench, bool datagrams, bool tls) {
+LoadReport measure_transport(Bench& bench, int rooms, bool datagrams, bool tls) {
   const ScratchFolder folder;
   std::vector<std::string> arguments = one_thread;
   const std::string certificate = tls ? test::make_certificate(folder, "own", "IP:127.0.0.1") : "";
@@ -57,7 +57,7 @@ LoadReport measure_transport(Bench& bench, bool datagrams, bool tls) {
   ServerProcess server(folder, "127.0.0.1:0", arguments);
   server.remote.ca_file = certificate;
   const double empty_bytes = server_metric(server.remote, "process_resident_memory_bytes");
-  LoadOptions options = arena_load(bench, server.remote, 250);
+  LoadOptions options = arena_load(bench, server.remote, rooms);
   options.datagrams = datagrams;
   const LoadReport report = checked_load(bench, options);
 
@@ -78,8 +78,8 @@ LoadReport measure_transport(Bench& bench, bool datagrams, bool tls) {
   return report;
 }
 
-void measure_cpu(Bench& bench) {
-  const LoadReport stream = measure_transport(bench, false, false);
+void measure_cpu(Bench& bench, int rooms) {
+  const LoadReport stream = measure_transport(bench, rooms, false, false);
   // A bot's input changes five times a second, and a ping now and then makes about six messages.
   constexpr unsigned ticks_per_input = 10;
   const auto per_tick = [&](std::uint64_t bytes) {
@@ -102,9 +102,9 @@ void measure_cpu(Bench& bench) {
                  report.server.cpu_seconds_per_client_tick / relay, "x", target);
   };
   compare("WebSocket", stream, at_most(1.3));
-  compare("datagrams", measure_transport(bench, true, false), at_most(1));
-  compare("WebSocket with TLS", measure_transport(bench, false, true), {});
-  compare("datagrams with TLS", measure_transport(bench, true, true), {});
+  compare("datagrams", measure_transport(bench, rooms, true, false), at_most(1));
+  compare("WebSocket with TLS", measure_transport(bench, rooms, false, true), {});
+  compare("datagrams with TLS", measure_transport(bench, rooms, true, true), {});
 }
 
 void measure_churn(Bench& bench) {
@@ -211,7 +211,9 @@ void measure_cluster(Bench& bench) {
 
 void measure_server(Bench& bench) {
   cli::raise_open_file_limit();
-  bench.run("cpu", "1,000 clients on one thread, beside a bare relay", [&] { measure_cpu(bench); });
+  bench.run("cpu", "1,000 clients on one thread, beside a bare relay", [&] { measure_cpu(bench, 250); });
+  // A saturated core gives the server and the relay the same figure, whatever they would need.
+  bench.run("cpu-400", "the same with 400 clients", [&] { measure_cpu(bench, 100); });
   bench.run("churn", "memory while matches end and begin", [&] { measure_churn(bench); });
   bench.run("waiting", "matches of eight-ball that wait for a shot", [&] { measure_waiting(bench); });
   // Its elections and leases take seconds at any size, and the cluster's own tests run the same code.
