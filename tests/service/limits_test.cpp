@@ -9,6 +9,13 @@
 namespace carom::test {
 namespace {
 
+constexpr std::string_view upgrade_request =
+    "GET /rooms/table HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n"
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+constexpr std::string_view message_frame = "\x82\x81mask!";
+constexpr std::string_view ping_frame = "\x89\x80mask";
+constexpr std::string_view close_frame = "\x88\x80mask";
+
 // A bare socket to the test's own server.
 class RawSocket {
  public:
@@ -66,11 +73,9 @@ TEST(Limits, BadBytesCloseOnlyTheirOwnConnection) {
   garbled.write("\x16\x03\x01 this is not HTTP\r\n\r\n");
   endless.write("GET /" + std::string(100'000, 'a'));
   const RawSocket pinging(local.remote, SOCK_STREAM);
-  pinging.write(
-      "GET /rooms/table HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n"
-      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
+  pinging.write(upgrade_request);
   ASSERT_TRUE(party.play_until([&] { return pinging.read().starts_with("HTTP/1.1 101"); }));
-  for (int ping = 0; ping < 1000; ++ping) pinging.write({"\x89\x80mask", 6});
+  for (int ping = 0; ping < 1000; ++ping) pinging.write(ping_frame);
   std::size_t pong_bytes = 0;
   EXPECT_TRUE(party.play_until([&] { return pong_bytes += pinging.read().size(), pinging.closed(); }));
   EXPECT_LT(pong_bytes, 1000);
@@ -93,6 +98,32 @@ TEST(Limits, BadBytesCloseOnlyTheirOwnConnection) {
   end_room(local.remote, "table").value();
   ASSERT_TRUE(party.play_out());
   party.expect_replay_agrees(local.remote);
+}
+
+// The server closes on the first message, with the client's own close already in its buffer.
+TEST(Limits, AConnectionThatBothEndsCloseAtOnceIsFreed) {
+  net::Loop loop;
+  net::WebSocket accepted;
+  bool answers = false;
+  const auto on_message = [&](std::span<const std::byte> message) {
+    if (answers) accepted.send(message);
+    accepted.close();
+  };
+  const net::Listener listener = net::Listener::open(loop, {}, [&](const net::Exchange& exchange) {
+                                   accepted = exchange.accept({}, {on_message, [](const net::Response&) {}});
+                                 }).value();
+  for (unsigned variant = 0; variant < 64; ++variant) {
+    answers = variant % 2 == 1;
+    std::string frames;
+    for (unsigned bits = variant / 2; bits > 1; bits /= 2)
+      frames += bits % 2 == 0 ? ping_frame : message_frame;
+    const RawSocket client({"ws://127.0.0.1:" + std::to_string(listener.port())}, SOCK_STREAM);
+    client.write(upgrade_request);
+    ASSERT_TRUE(eventually([&] { return loop.poll(), client.read().starts_with("HTTP/1.1 101"); }));
+    client.write(frames.append(message_frame).append(close_frame));
+    ASSERT_TRUE(eventually([&] { return loop.poll(), listener.connections() == 0; }))
+        << "variant " << variant;
+  }
 }
 
 TEST(Limits, EachIsRefusedByName) {

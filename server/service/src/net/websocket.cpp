@@ -70,7 +70,7 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
   }
 
  private:
-  enum class Phase : std::uint8_t { opening, idle, writing, ended };
+  enum class Phase : std::uint8_t { opening, idle, writing, closing, ended };
 
   // Messages end to end, so that a steady flow of them allocates nothing.
   struct Batch {
@@ -138,7 +138,9 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
       if (!released_) handlers_.on_message(message);
       if (incoming_.size() > kept_bytes_max) incoming_ = std::vector<std::byte>();
     }
-    read_next();
+    // Closing reads the rest itself. In Beast, a read begun after it that finds the peer's close frame waits
+    // for it, and it for the read, and so neither ever lets the session go.
+    if (phase_ != Phase::closing) read_next();
   }
 
   void write_next() {
@@ -161,7 +163,7 @@ class WebSocket::Session : public std::enable_shared_from_this<Session> {
         self->write_next();
       });
     } else if (released_) {
-      phase_ = Phase::writing;
+      phase_ = Phase::closing;
       stream_.async_close(reason_, [self = shared_from_this()](ErrorCode) { self->end({}); });
     }
   }
