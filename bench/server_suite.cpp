@@ -122,6 +122,8 @@ void measure_churn(Bench& bench) {
                       static_cast<double>(4 * options.rooms));
   };
   const LoadReport report = checked_load(bench, options);
+  bench.require(test::eventually([&] { return server_metric(server.remote, "carom_connections") == 1; }),
+                "every connection is freed");
   bench.note(fmt::format("{} matches finished in {} s; CAROM_SOAK_SECONDS=600 makes it a soak",
                          report.matches_finished, seconds));
   const auto quarter = [&](std::ptrdiff_t index) {
