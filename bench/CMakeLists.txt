@@ -44,7 +44,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Relea
 
 find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 target_link_libraries(carom_bench PRIVATE ${CHIPMUNK_LIBRARY})
-find_package(box2d 3.2 QUIET)
+find_package(box2d 3.2...<3.3 QUIET)  # Its API changes with each minor version.
 target_compile_definitions(carom_bench PRIVATE CAROM_HAS_BOX2D=$<IF:$<BOOL:${box2d_FOUND}>,true,false>)
 if(box2d_FOUND)
   target_sources(carom_bench PRIVATE engines/box2d_engine.cpp)

@@ -44,7 +44,7 @@ int run_suites(int argc, char** argv) {
              std::thread::hardware_concurrency(), CAROM_COMPILER);
   Bench bench{options};
   for (const Suite* suite : Suite::all()) {
-    if (!chosen.empty() && std::ranges::count(chosen, suite->name) == 0) continue;
+    if (!chosen.empty() && !std::ranges::contains(chosen, suite->name)) continue;
     fmt::print("\n== {}: {}\n", suite->name, suite->description);
     suite->body(bench);
   }

@@ -38,7 +38,7 @@ void measure_growth(Bench& bench) {
   const int ticks = bench.size(60, 5);
   std::array<GasTrial, 4> trials;
   std::vector<Measurement> measurements;
-  for (int count = bench.size(1'000, 1); GasTrial & trial : trials) {
+  for (int count = bench.size(1'000, 1); GasTrial& trial : trials) {
     trial.count = std::exchange(count, 10 * count);
     measurements.emplace_back([&trial, ticks] { return trial.time_ticks(ticks); });
   }

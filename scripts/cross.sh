@@ -15,9 +15,9 @@ describe() {
   case $1 in
     gcc-unoptimised) options=(-DCMAKE_CXX_COMPILER=g++) flags=-O0 ;;
     gcc-fast-math) options=(-DCMAKE_CXX_COMPILER=g++) flags="-O2 -ffast-math -DNDEBUG" ;;
-    clang-unoptimised) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags=-O0 ;;
-    clang-fast-math) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags="-O3 -ffast-math -DNDEBUG" ;;
-    boost-wide) options=(-DCMAKE_CXX_COMPILER=clang++-19) flags="-O1 -DCAROM_PORTABLE_WIDE" ;;
+    clang-unoptimised) options=(-DCMAKE_CXX_COMPILER=clang++-22) flags=-O0 ;;
+    clang-fast-math) options=(-DCMAKE_CXX_COMPILER=clang++-22) flags="-O3 -ffast-math -DNDEBUG" ;;
+    boost-wide) options=(-DCMAKE_CXX_COMPILER=clang++-22) flags="-O1 -DCAROM_PORTABLE_WIDE" ;;
     aarch64 | s390x)
       options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_CXX_COMPILER="$1-linux-gnu-g++" -DCMAKE_EXE_LINKER_FLAGS=-static)
       runner=("qemu-$1")

@@ -5,10 +5,10 @@ cd "$(dirname "$0")/.."
 
 mapfile -t native < <(git ls-files '*.cpp' '*.hpp' '*.c' '*.h')
 if [[ ${1:-} == --fix ]]; then
-  exec clang-format-19 -i "${native[@]}"
+  exec clang-format-22 -i "${native[@]}"
 fi
 
-clang-format-19 --dry-run --Werror "${native[@]}"
+clang-format-22 --dry-run --Werror "${native[@]}"
 git ls-files '*.sh' dev .ci/run | xargs shellcheck --external-sources
 mypy --strict scripts/mutate.py
 git ls-files '*.py' '*.pyi' | xargs --no-run-if-empty flake8 --max-line-length 110
@@ -19,5 +19,5 @@ npx tsc --project apps/viewer
 # clang-tidy reads the sanitizer build's unity files, so that each target's headers are parsed once.
 cmake --preset sanitize --log-level=WARNING -DCAROM_BUILD_TESTS=ON
 cmake --build --preset sanitize --parallel "$(getconf _NPROCESSORS_ONLN)"
-run-clang-tidy-19 -quiet -p build/sanitize -extra-arg=-fno-sanitize=all '^(?!.*\.capnp\.c\+\+$)'
+run-clang-tidy-22 -quiet -p build/sanitize -extra-arg=-fno-sanitize=all '^(?!.*\.capnp\.c\+\+$)'
 echo "Lint passed."

@@ -37,8 +37,8 @@ need_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# The tools that check the viewer's page. An npm from outside the distribution will do.
+# The tools that check the viewer's page.
 need_node_modules() {
-  command -v npm >/dev/null || need_packages node
+  command -v npm >/dev/null || { echo "The tests need Node.js 26 or newer, with npm." >&2 && return 1; }
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --ignore-scripts >&2
 }

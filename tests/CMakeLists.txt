@@ -13,6 +13,8 @@ function(carom_add_test name)
   # Test code spends far longer in the optimiser than it saves when run.
   target_compile_options(${name} PRIVATE -O0)
   carom_set_warnings(${name})
+  # GCC suspects every fixture that takes a temporary and returns a reference to something else.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" LABELS "${arg_LABELS}" TIMEOUT 600)
 endfunction()

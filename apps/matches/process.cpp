@@ -73,7 +73,7 @@ bool ChildProcess::read_more(SteadyClock::time_point deadline) {
 
 std::string ChildProcess::read_line(std::chrono::seconds patience) {
   const auto deadline = SteadyClock::now() + patience;
-  while (output_.find('\n') == std::string::npos) {
+  while (!output_.contains('\n')) {
     if (!read_more(deadline)) return {};
   }
   std::string line = output_.substr(0, output_.find('\n'));

@@ -54,7 +54,7 @@ Result<ServerOptions> resolve_server(const ServeOptions& options) {
   server.secret = *secret;
   server.datagrams = !options.no_datagrams;
   server.limits.match.absence_max = std::chrono::seconds(options.absence_seconds_max);
-  if (options.nats.find('@') != std::string::npos && options.nats != read_secret({}, "CAROM_NATS").value()) {
+  if (options.nats.contains('@') && options.nats != read_secret({}, "CAROM_NATS").value()) {
     return Error{"a NATS URL with a password must be given as CAROM_NATS, where other users cannot read it"};
   }
   std::istringstream urls(options.nats);

@@ -73,7 +73,7 @@ Opened open_match(const ViewOptions& options, std::span<const GameType> games, n
 Opened open_session(const ViewOptions& options, std::span<const GameType> games, net::Loop& loop) {
   const std::vector<std::string>& sources = options.sources;
   if (sources.size() > 2) return Error{"give one scene, replay or URL, or two replays"};
-  if (sources.size() == 1 && sources[0].find("://") != std::string::npos) {
+  if (sources.size() == 1 && sources[0].contains("://")) {
     return open_match(options, games, loop);
   }
   if (!options.join.room.empty() || options.play || options.game || options.join.client.seat) {

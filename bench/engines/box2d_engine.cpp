@@ -66,13 +66,13 @@ class Box2dEngine final : public RewindingEngine {
   // One pass, unless the image has outgrown its buffer.
   void save(int slot) override {
     Image& image = saved_[slot];
-    image.size = b2World_Snapshot(world_, image.bytes.data(), static_cast<int>(image.bytes.size()));
+    image.size = b2World_GetSnapshot(world_, image.bytes.data(), static_cast<int>(image.bytes.size()));
     if (image.size <= std::ssize(image.bytes)) return;
     image.bytes.resize(std::size_t{2} * image.size);
     save(slot);
   }
   void restore(int slot) override {
-    if (!b2World_Restore(world_, saved_[slot].bytes.data(), saved_[slot].size)) {
+    if (!b2World_RestoreFromSnapshot(world_, saved_[slot].bytes.data(), saved_[slot].size)) {
       throw std::runtime_error("Box2D refused its own snapshot");
     }
   }

@@ -1,5 +1,5 @@
 # A project of your own that tests its table with carom::testing. Copy this folder to start.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(table_tests LANGUAGES C CXX)
 
 if(NOT TARGET carom::testing)

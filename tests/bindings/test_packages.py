@@ -12,7 +12,7 @@ from support import BREAK, BUILD, POOL, SOURCE, code_blocks, run
 import carom
 
 FIND_PACKAGE, FETCH_CONTENT = code_blocks("install.md", "cmake")
-PROJECT = "cmake_minimum_required(VERSION 3.25)\nproject(game {})\n"
+PROJECT = "cmake_minimum_required(VERSION 4.4)\nproject(game {})\n"
 HIDDEN = [
     f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in "CapnProto CLI11 fmt GTest OpenSSL spdlog".split()
 ]
@@ -95,7 +95,9 @@ def test_the_property_checks_example(prefix, tmp_path):
 
 def test_c_python_and_the_program_give_one_hash(prefix, tmp_path, break_hash):
     source = shutil.copy(SOURCE / "examples/c/break.c", tmp_path)
-    run("cc", "-std=c99", "-pedantic", "-Wall", "-Werror", source, *pkg_config(prefix, "carom"), cwd=tmp_path)
+    strict = "cc", "-pedantic", "-Wall", "-Werror"
+    run(*strict, "-std=c99", "-fsyntax-only", prefix / "include/carom.h")
+    run(*strict, "-std=c23", source, *pkg_config(prefix, "carom"), cwd=tmp_path)
     assert break_hash in run(
         tmp_path / "a.out", prefix / "share/carom/scenes/pool.json", tmp_path / "c.carom"
     )
@@ -125,7 +127,7 @@ def test_pkg_config_links_the_cpp_libraries(prefix, tmp_path):
         #include <carom/scene_run.hpp>
         int main() { return carom::SceneRun::create(*carom::parse_scene("{}"))->step() ? 0 : 1; }"""
     )
-    run("c++", "-std=c++20", "main.cpp", *pkg_config(prefix, "carom-replay"), cwd=tmp_path)
+    run("c++", "-std=c++23", "main.cpp", *pkg_config(prefix, "carom-replay"), cwd=tmp_path)
     run(tmp_path / "a.out")
 
 

@@ -81,7 +81,7 @@ RC_GTEST_PROP(AnyWorld, KeepsItsEnergyIfElastic, ()) {
   const WorldDef scene = *any_world({.features = feature::obstacles | feature::sensors});
   const World start = World::create(scene).value();
   play({scene}, [&](const World& world) {
-    RC_PRE(std::ranges::count(world.events(), EventKind::jam, &Event::kind) == 0);
+    RC_PRE(!std::ranges::contains(world.events(), EventKind::jam, &Event::kind));
     const Total allowed = std::max(start.energy_tolerance(), world.energy_tolerance());
     RC_ASSERT(abs(world.energy() - start.energy()) <= allowed);
   });

@@ -81,7 +81,7 @@ TEST_F(Cluster, AMatchOutlivesTheNatsServerThatLeadsItsLogAndThenItsNode) {
   std::size_t index = 0;
   ASSERT_EQ(nats_.servers.remove_if([&](const NatsProcess&) {
     const std::string log = read_file(folder_ / ("nats" + std::to_string(index++) + ".log"), 1 << 20).value();
-    return log.find("new stream leader for '$G > carom-logs'") != std::string::npos;
+    return log.contains("new stream leader for '$G > carom-logs'");
   }),
             1);
   ASSERT_NO_FATAL_FAILURE(play_on());

@@ -142,8 +142,7 @@ TEST(Recovery, AWriteThatFailsIsReportedAndPlayGoesOnWhenThereIsRoomAgain) {
   limit_files(6001);
   Party party;
   seat_two(party, server.remote, 500);
-  ASSERT_TRUE(
-      party.play_until([&] { return server_log(folder).find("storage_failed") != std::string::npos; }));
+  ASSERT_TRUE(party.play_until([&] { return server_log(folder).contains("storage_failed"); }));
   EXPECT_GT(party.furthest_tick(), 0);
   EXPECT_LT(party.furthest_tick(), 500);
   limit_files(RLIM_INFINITY);

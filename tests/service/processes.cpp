@@ -59,8 +59,7 @@ NatsProcess::NatsProcess(const ScratchFolder& folder, const std::string& name, s
                      arguments),
               {.error_file = folder / (name + ".log")}) {
   const auto log = [&] { return log_text(folder / (name + ".log")); };
-  if (!eventually([&] { return log().find("Server is ready") != std::string::npos; }))
-    throw std::runtime_error(log());
+  if (!eventually([&] { return log().contains("Server is ready"); })) throw std::runtime_error(log());
 }
 
 NatsCluster::NatsCluster(const ScratchFolder& folder) {

@@ -240,7 +240,7 @@ TEST(Games, ADesyncLeavesABundleToDownload) {
   ASSERT_TRUE(party.play_until([&] { return wrong.client().stats().desyncs > 0; }));
   ASSERT_TRUE(party.play_until([&] {
     listing = http_request(local.remote, "GET", {{"matches", wrong.match_id(), "desyncs"}}).body;
-    return listing.find(".carom") != std::string::npos;
+    return listing.contains(".carom");
   }));
   const std::size_t start = listing.find("[\"") + 2;
   const std::string name = listing.substr(start, listing.find('"', start) - start);

@@ -55,7 +55,7 @@ export class Plots {
     return (tick - first) / Math.max(1, last - first);
   }
 
-  /** @param {ReturnType<addPlot>} plot @param {Sample} now */
+  /** @param {ReturnType<typeof addPlot>} plot @param {Sample} now */
   drawPlot({field, colour, value, canvas}, now) {
     setText(value, brief(now[field]));
     const context = beginDrawing(canvas);

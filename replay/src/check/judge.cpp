@@ -37,7 +37,7 @@ Result<int> run_shell(std::string script, std::string argument) {
 
 Judge command_judge(std::string command) {
   // The path reaches the shell as an argument, never as part of its script.
-  std::string script = command.find("{}") == std::string::npos ? command + " {}" : command;
+  std::string script = command.contains("{}") ? command : command + " {}";
   for (std::size_t at = script.find("{}"); at != std::string::npos; at = script.find("{}", at)) {
     script.replace(at, 2, "\"$1\"");
   }

@@ -36,7 +36,7 @@ Monitor::Monitor(const World& start, const CheckDef& check, const DiskNames& nam
   static_assert(makers.size() == built_in_properties.size());
   for (std::size_t index = 0; index < makers.size(); ++index) {
     const std::string name{built_in_properties.at(index)};
-    parts_->add(name, std::ranges::count(check.skip, name) == 0 ? makers.at(index)(start) : nullptr);
+    parts_->add(name, std::ranges::contains(check.skip, name) ? nullptr : makers.at(index)(start));
   }
 }
 

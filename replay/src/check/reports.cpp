@@ -9,7 +9,7 @@ namespace {
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
-    if (std::string_view{"<>&\"'"}.find(letter) != std::string_view::npos) {
+    if (std::string_view{"<>&\"'"}.contains(letter)) {
       escaped += fmt::format("&#{};", static_cast<int>(letter));
     } else {
       escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;  // XML cannot hold most of those.
@@ -20,7 +20,7 @@ std::string xml_text(std::string_view text) {
 
 std::string raw_string(std::string_view text) {
   std::string fence;
-  while (text.find(")" + fence + "\"") != std::string_view::npos)
+  while (text.contains(")" + fence + "\""))
     fence = std::to_string(fence.empty() ? 1 : std::stoull(fence) + 1);
   return fmt::format("R\"{0}({1}){0}\"", fence, text);
 }

@@ -274,7 +274,7 @@ class SceneReader {
     json_.for_each(node, [&](Node key) {
       bool found = false;
       for (std::size_t kind = 0; kind < known.size(); ++kind) {
-        if (std::ranges::count(keys_of_command(kind), json_.text(key)) != 0) ++known[kind], found = true;
+        if (std::ranges::contains(keys_of_command(kind), json_.text(key))) ++known[kind], found = true;
       }
       if (found) return;
       Keys all;
@@ -311,7 +311,7 @@ class SceneReader {
     read(node, check);
     const Keys built_in{built_in_properties.begin(), built_in_properties.end()};
     for (std::size_t index = 0; index < check.skip.size(); ++index) {
-      if (std::ranges::count(built_in, check.skip[index]) != 0) continue;
+      if (std::ranges::contains(built_in, check.skip[index])) continue;
       throw unknown(json_.follow(node, fmt::format("skip[{}]", index)), "built-in property", built_in);
     }
     refuse_unless(validate(check), node);

@@ -15,13 +15,13 @@ Result<Player> start_at(const Replay& replay, TickRange ticks, const PlayOptions
 }
 
 bool selects(const Selection& selection, DiskId disk) {
-  return selection.disks.empty() || std::ranges::count(selection.disks, disk) != 0;
+  return selection.disks.empty() || std::ranges::contains(selection.disks, disk);
 }
 
 std::string csv_cell(std::string_view text) {
   if (text.empty()) return {};
   // A spreadsheet would run a cell that starts with one of these.
-  std::string cell = std::string_view{"=+-@\t\r"}.find(text.front()) == std::string_view::npos ? "\"" : "\"'";
+  std::string cell = std::string_view{"=+-@\t\r"}.contains(text.front()) ? "\"'" : "\"";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return cell + '"';
 }

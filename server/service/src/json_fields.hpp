@@ -38,7 +38,7 @@ class JsonFields {
   // Also refuses a member that was not asked for.
   [[nodiscard]] Result<> strict_status() const {
     for (const auto& member : object_) {
-      if (std::ranges::find(known_, std::string_view(member.key())) != known_.end()) continue;
+      if (std::ranges::contains(known_, std::string_view(member.key()))) continue;
       return Error{"unknown key " + quote(member.key()) + "; did you mean " +
                    quote(nearest(member.key(), known_)) + "?"};
     }

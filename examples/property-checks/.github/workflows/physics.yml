@@ -5,10 +5,10 @@ on: [push, pull_request]
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: debian:12
+    container: gcc:16
     steps:
-      - run: apt-get update && apt-get install -y git ca-certificates
-      - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y python3-pip && pip install --break-system-packages "cmake>=4.4"
+      - uses: actions/checkout@v7
         with:
           submodules: true
 
@@ -30,7 +30,7 @@ jobs:
 
       - name: Keep the shrunk replay of a failure
         if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: failure
           path: "*.carom"

@@ -74,7 +74,7 @@ class EightBall final : public Game {
   [[nodiscard]] Result<> check_shot(const World& world, Seat seat, const Shot& shot) const;
   [[nodiscard]] Result<> check_place(const World& world, Vec place) const;
   Result<> shoot(Controls& controls, Seat seat, const Input& action);
-  [[nodiscard]] bool sank(DiskId ball) const { return std::ranges::count(tally_.sunk, ball) > 0; }
+  [[nodiscard]] bool sank(DiskId ball) const { return std::ranges::contains(tally_.sunk, ball); }
   [[nodiscard]] Foul call_foul() const;
   void judge_shot();
 

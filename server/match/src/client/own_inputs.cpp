@@ -12,8 +12,7 @@ Result<std::uint32_t> OwnInputs::act(const Input& action) {
 }
 
 bool OwnInputs::action_pending() const {
-  return !unscheduled_.empty() ||
-         std::ranges::find(pending_, ChangeKind::ACTION, &Change::kind) != pending_.end();
+  return !unscheduled_.empty() || std::ranges::contains(pending_, ChangeKind::ACTION, &Change::kind);
 }
 
 bool OwnInputs::has_unscheduled() const { return !unscheduled_.empty() || held_ != scheduled_held_; }

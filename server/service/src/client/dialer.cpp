@@ -23,7 +23,7 @@ std::vector<std::string> comma_separated(const std::string& text) {
 bool is_worth_retrying(unsigned status) {
   constexpr std::array retried{
       net::status_unreachable, 307U, 502U, 503U, 504U, 1000U, 1001U, 1005U, 1011U, 1012U, 1013U};
-  return std::ranges::count(retried, status) > 0;
+  return std::ranges::contains(retried, status);
 }
 
 // The server's words, fit for a terminal.

@@ -63,16 +63,15 @@ struct Channel::State {
       SSL_set_tlsext_host_name(session, host);
       if (SSL_set1_host(session, host) != 1) close();
     }
-    secure->async_handshake(ssl::stream_base::client,
-                            Completion::of([session, url = call.url, then](ErrorCode error, std::size_t) {
-                              if (!error) return then(nullptr);
-                              Response why = unreachable(url, "the TLS handshake failed: " + error.message());
-                              if (const long verdict = SSL_get_verify_result(session); verdict != X509_V_OK) {
-                                why = {status_untrusted, url.origin() + ": its certificate is not trusted: " +
-                                                             X509_verify_cert_error_string(verdict)};
-                              }
-                              then(&why);
-                            }));
+    secure->async_handshake(ssl::stream_base::client, [session, url = call.url, then](ErrorCode error) {
+      if (!error) return then(nullptr);
+      Response why = unreachable(url, "the TLS handshake failed: " + error.message());
+      if (const long verdict = SSL_get_verify_result(session); verdict != X509_V_OK) {
+        why = {status_untrusted,
+               url.origin() + ": its certificate is not trusted: " + X509_verify_cert_error_string(verdict)};
+      }
+      then(&why);
+    });
   }
 
   void close() {
@@ -97,8 +96,7 @@ void Channel::accept(TcpSocket socket, const std::shared_ptr<Tls>& tls, std::sha
   state_->tune();
   if (!tls) return then({});
   state_->secure = std::make_unique<ssl::stream<TcpSocket&>>(state_->socket, tls->context);
-  state_->secure->async_handshake(ssl::stream_base::server,
-                                  Completion::of([then](ErrorCode error, std::size_t) { then(error); }));
+  state_->secure->async_handshake(ssl::stream_base::server, then);
 }
 
 void Channel::connect(const Call& call, const std::function<void(const Response*)>& then) {

@@ -14,30 +14,7 @@ namespace carom::net {
 
 using TcpSocket = asio::basic_stream_socket<asio::ip::tcp, Executor>;
 
-// Like std::function, for the handlers of reads and writes, which cannot be copied.
-class Completion {
- public:
-  template <class Handler>
-  static Completion of(Handler handler) {
-    struct Holder final : Base {
-      explicit Holder(Handler&& from) : held(std::move(from)) {}
-      void call(ErrorCode error, std::size_t size) override { held(error, size); }
-      Handler held;
-    };
-    Completion completion;
-    completion.base_ = std::make_unique<Holder>(std::move(handler));
-    return completion;
-  }
-
-  void operator()(ErrorCode error, std::size_t size = 0) { base_->call(error, size); }
-
- private:
-  struct Base {
-    virtual ~Base() = default;
-    virtual void call(ErrorCode error, std::size_t size) = 0;
-  };
-  std::unique_ptr<Base> base_;
-};
+using Completion = std::move_only_function<void(ErrorCode, std::size_t)>;
 
 // Whoever starts an operation keeps the channel alive until it completes.
 class Channel {
@@ -64,11 +41,11 @@ class Channel {
 
   template <class Buffers, class Handler>
   void async_read_some(const Buffers& buffers, Handler&& handler) {
-    read_some(nonempty<asio::mutable_buffer>(buffers)[0], Completion::of(std::forward<Handler>(handler)));
+    read_some(nonempty<asio::mutable_buffer>(buffers)[0], std::forward<Handler>(handler));
   }
   template <class Buffers, class Handler>
   void async_write_some(const Buffers& buffers, Handler&& handler) {
-    write_some(nonempty<asio::const_buffer>(buffers), Completion::of(std::forward<Handler>(handler)));
+    write_some(nonempty<asio::const_buffer>(buffers), std::forward<Handler>(handler));
   }
   void write_all(std::string bytes, std::function<void(ErrorCode)> then);
 

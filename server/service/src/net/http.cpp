@@ -106,7 +106,7 @@ Result<> check_origin(const Request& request, const ListenerOptions& options) {
   }
   const auto origin = request.headers.find("origin");
   if (origin == request.headers.end() || origin->second == (options.tls ? "https://" : "http://") + host ||
-      std::ranges::find(options.origins, origin->second) != options.origins.end()) {
+      std::ranges::contains(options.origins, origin->second)) {
     return {};
   }
   return Error{"web pages from this origin may not connect"};

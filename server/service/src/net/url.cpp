@@ -40,7 +40,7 @@ std::string Target::text() const {
 }
 
 Result<Url> Url::parse(std::string_view text) {
-  const std::string whole = (text.find("://") == std::string_view::npos ? "ws://" : "") + std::string(text);
+  const std::string whole = (text.contains("://") ? "" : "ws://") + std::string(text);
   const Error malformed{"is not a URL such as ws://127.0.0.1:7420", std::string(text)};
   const auto view = urls::parse_uri(whole);
   if (!view || view->host_address().empty() || view->has_userinfo()) return malformed;
@@ -55,7 +55,7 @@ Result<Url> Url::parse(std::string_view text) {
 }
 
 std::string Url::authority() const {
-  return (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" + std::to_string(port);
+  return (host.contains(':') ? "[" + host + "]" : host) + ":" + std::to_string(port);
 }
 
 Url Url::with(const Target& more) const {

@@ -143,8 +143,7 @@ void Api::join(const Call& call) {
     return respond(call.exchange, {400, "a player's name " + valid.error().text()});
   }
   net::Headers headers;
-  if (net::value_of(call.exchange.request().headers, "sec-websocket-protocol").find("carom") !=
-      std::string::npos) {
+  if (net::value_of(call.exchange.request().headers, "sec-websocket-protocol").contains("carom")) {
     headers["sec-websocket-protocol"] = "carom";
   }
   // A few other nodes to turn to, should this one die.
@@ -251,7 +250,7 @@ Api::Answer Api::about_desyncs(const Call& call, const std::string& match) {
   if (!names) return storage_failure(node_, names.error());
   if (path.size() == 3)
     return json_answer(JsonWriter().begin_object().field("desyncs", *names).end_object().take());
-  if (std::ranges::count(*names, path[3]) == 0) return net::Response{404, "there is no such bundle"};
+  if (!std::ranges::contains(*names, path[3])) return net::Response{404, "there is no such bundle"};
   return download(call, [&] { return file_source(node_, Catalog::desyncs_folder(match) + "/" + path[3]); });
 }
 

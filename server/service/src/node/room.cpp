@@ -211,7 +211,7 @@ void Room::refresh_info() {
   info_.phase = match.phase();
   info_.seats = std::move(seats);
   for (const SeatStatus& seat : info_.seats) {
-    const bool known = seat.player.empty() || std::ranges::count(info_.players, seat.player) > 0;
+    const bool known = seat.player.empty() || std::ranges::contains(info_.players, seat.player);
     if (!known && info_.players.size() < history_players_max) info_.players.push_back(seat.player);
   }
   info_.outcome = match.outcome();

@@ -175,7 +175,7 @@ Result<std::vector<MatchInfo>> Catalog::search(const MatchQuery& query) {
     if (!id.starts_with(digits) || (!query.before.empty() && id >= query.before)) continue;
     Found found = finished(id);
     CAROM_TRY(found);
-    if (*found && (query.player.empty() || std::ranges::count((*found)->players, query.player) > 0)) {
+    if (*found && (query.player.empty() || std::ranges::contains((*found)->players, query.player))) {
       matches.push_back(std::move(**found));
     }
   }

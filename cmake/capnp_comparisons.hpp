@@ -1,5 +1,6 @@
 // Included ahead of Cap'n Proto's headers. In version 0.9 they compare a C string with a StringPtr in a way
-// that Clang cannot resolve as C++20. Being templates, these lose to any overload that a later version has.
+// that C++23 does not resolve. Being templates, these lose to any overload that a later version
+// has.
 #pragma once
 
 #include <kj/string.h>
