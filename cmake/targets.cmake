@@ -5,6 +5,8 @@ function(carom_set_warnings target)
     # Definition structs are meant to be filled in part, with designated initialisers.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                                              -Wno-missing-field-initializers)
+    # Unlike GCC, Clang reports what RapidCheck's own templates use.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${CAROM_WARNINGS_AS_ERRORS})
 endfunction()
