@@ -21,7 +21,6 @@ add_executable(carom_bench
   bindings_suite.cpp
   match_suite.cpp
   replay_suite.cpp
-
 )
 target_include_directories(carom_bench PRIVATE .)
 target_link_libraries(carom_bench PRIVATE
@@ -54,9 +53,9 @@ endif()
 get_target_property(without_python carom_python EXCLUDE_FROM_ALL)
 if(NOT without_python)
   add_dependencies(carom_bench carom_python)
-  set(stepper "PYTHONPATH='${PROJECT_BINARY_DIR}/python' '${Python_EXECUTABLE}' '${CMAKE_CURRENT_SOURCE_DIR}/step_from_python.py'")
+  set(python ${Python_EXECUTABLE})
 endif()
-target_compile_definitions(carom_bench PRIVATE CAROM_PYTHON_STEPPER="${stepper}")
+target_compile_definitions(carom_bench PRIVATE CAROM_PYTHON="${python}" CAROM_PYTHON_PATH="${PROJECT_BINARY_DIR}/python")
 
 add_test(NAME bench_tiny COMMAND carom_bench --tiny)
 set_tests_properties(bench_tiny PROPERTIES TIMEOUT 600)

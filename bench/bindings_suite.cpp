@@ -2,15 +2,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cinttypes>
-#include <cstdio>
 #include <filesystem>
+#include <sstream>
 
 #include "bench_scenes.hpp"
 #include "carom.h"
 #include "carom/files.hpp"
 #include "carom/scene.hpp"
 #include "harness.hpp"
+#include "matches/process.hpp"
 
 namespace carom::bench {
 namespace {
@@ -41,12 +41,12 @@ Timing step_from_c(const Stepping& job) {
 }
 
 Timing step_from_python(const Stepping& job) {
-  const std::string command = fmt::format("{} '{}' {}", CAROM_PYTHON_STEPPER, job.scene.string(), job.ticks);
-  FILE* output = popen(command.c_str(), "r");
+  cli::ChildProcess python(
+      {CAROM_PYTHON, CAROM_SOURCE_DIR "/bench/step_from_python.py", job.scene, std::to_string(job.ticks)},
+      {.environment = {"PYTHONPATH=" CAROM_PYTHON_PATH}});
   Timing timing{.label = "Python", .hash = 0};
-  const bool read =
-      output != nullptr && std::fscanf(output, "%lf %" SCNu64, &timing.seconds, &*timing.hash) == 2;
-  if (output == nullptr || pclose(output) != 0 || !read) throw std::runtime_error("failed: " + command);
+  if (python.wait() != 0 || !(std::istringstream{python.output()} >> timing.seconds >> *timing.hash))
+    throw std::runtime_error("step_from_python.py failed");
   return timing;
 }
 
@@ -55,7 +55,7 @@ void compare_bindings(Bench& bench, WorldDef world, int ticks, double slowdown_m
   const Stepping job{std::move(world), std::filesystem::temp_directory_path() / name, ticks};
   write_file(job.scene, to_json(Scene{job.world})).value();
   std::vector ways{step_natively, step_from_c};
-  if (!std::string_view{CAROM_PYTHON_STEPPER}.empty()) ways.push_back(step_from_python);
+  if (!std::string_view{CAROM_PYTHON}.empty()) ways.push_back(step_from_python);
 
   // They take turns, and each keeps its best: the differences are smaller than a busy machine's noise.
   std::vector<Timing> best(ways.size(), {.seconds = 1e9});

@@ -5,6 +5,8 @@ function(carom_set_warnings target)
     # Definition structs are meant to be filled in part, with designated initialisers.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                                              -Wno-missing-field-initializers)
+    # In a unity build, GCC takes each source file for a header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     # Unlike GCC, Clang reports what RapidCheck's own templates use.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
@@ -20,6 +22,10 @@ function(carom_add_library name)
   target_compile_features(carom_${name} PUBLIC cxx_std_23)
   target_include_directories(carom_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # Beyond the kernel, most of the time to compile goes to other libraries' headers.
+  if(NOT name STREQUAL "kernel")
+    set_target_properties(carom_${name} PROPERTIES UNITY_BUILD ON)
+  endif()
   carom_set_warnings(carom_${name})
   set_property(GLOBAL APPEND PROPERTY CAROM_COMPONENTS ${name})
 endfunction()

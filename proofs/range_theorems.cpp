@@ -96,7 +96,8 @@ Failure settle_fits(bool broken) {
   constexpr double octaves = 16;
   const grid::Proposal<Bounded64> proposal{vector_up_to(rebound_max), vector_up_to(rebound_max)};
   const BoundedVec d = vector_up_to(0x1p62);
-  for (double least = any_mass.low; least < any_mass.high; least *= octaves) {
+  for (int band = 0; any_mass.low * std::pow(octaves, band) < any_mass.high; ++band) {
+    const double least = any_mass.low * std::pow(octaves, band);
     Failure failure = on_every_path([&] {
       const bool is_elastic = open_comparisons->take_branch();
       BoundedMover light =

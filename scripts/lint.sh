@@ -19,5 +19,8 @@ npx tsc --project apps/viewer
 # clang-tidy reads the sanitizer build's unity files, so that each target's headers are parsed once.
 cmake --preset sanitize --log-level=WARNING -DCAROM_BUILD_TESTS=ON
 cmake --build --preset sanitize --parallel "$(getconf _NPROCESSORS_ONLN)"
-run-clang-tidy-22 -quiet -p build/sanitize -extra-arg=-fno-sanitize=all '^(?!.*\.capnp\.c\+\+$)'
+# Left to itself it may read the standard library of an older GCC.
+gcc_folder=$(dirname "$(g++ -print-libgcc-file-name)")
+run-clang-tidy-22 -quiet -p build/sanitize -extra-arg=-fno-sanitize=all -extra-arg=--gcc-install-dir="$gcc_folder" \
+  '^(?!.*\.capnp\.c\+\+$)'
 echo "Lint passed."

@@ -12,6 +12,8 @@ function(carom_add_test name)
   target_compile_definitions(${name} PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   # Test code spends far longer in the optimiser than it saves when run.
   target_compile_options(${name} PRIVATE -O0)
+  # Parsing GoogleTest and RapidCheck takes longer than compiling any one file.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   carom_set_warnings(${name})
   # GCC suspects every fixture that takes a temporary and returns a reference to something else.
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)

@@ -37,4 +37,4 @@ target_include_directories(carom_match PRIVATE src)
 carom_add_schema(carom_match protocol)
 target_link_libraries(carom_match PUBLIC carom::replay PRIVATE PkgConfig::sodium)
 # One file compiles in a fifth of the time, and lets the small calls of a tick be inlined.
-set_target_properties(carom_match PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(carom_match PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -20,8 +20,6 @@ carom_add_test(kernel_tests
     theorems_test.cpp
     validation_test.cpp
   LIBRARIES carom::testing carom_bench_scenes hwy::hwy rapidcheck_gtest)
-# Parsing GoogleTest and RapidCheck takes longer than compiling any one of these files.
-set_target_properties(kernel_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 carom_add_test(kernel_long_tests
   SOURCES allocation_test.cpp endurance_test.cpp

@@ -5,6 +5,4 @@ carom_add_test(law_test
   LIBRARIES carom::kernel Boost::headers
 )
 target_include_directories(law_test PRIVATE ${PROJECT_SOURCE_DIR}/kernel/src)
-# Every file needs Boost.Multiprecision, which takes longer to compile than the rest.
-set_target_properties(law_test PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(law_test PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom>")

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 // What it printed on both streams, followed by "exit N".
 std::string collide_command(const std::string& arguments) {
   const std::string line = "'" CAROM_PROGRAM "' collide " + arguments + " 2>&1; echo exit $?";
-  FILE* const pipe = popen(line.c_str(), "r");
+  FILE* const pipe = popen(line.c_str(), "r");  // NOLINT(bugprone-command-processor): as a user types it.
   std::array<char, 4096> output{};
   const std::size_t size = std::fread(output.data(), 1, output.size(), pipe);
   pclose(pipe);

@@ -1,7 +1,6 @@
 carom_add_test(match_test
   SOURCES client_test.cpp faults_test.cpp games_test.cpp golden_test.cpp match_test.cpp storm_test.cpp wire_test.cpp
   LIBRARIES carom::games)
-set_target_properties(match_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_test(NAME match_storms COMMAND match_test --gtest_filter=Storms.EachEndsOnOneHash)
 set_tests_properties(match_storms PROPERTIES ENVIRONMENT CAROM_STORMS=2000 LABELS long TIMEOUT 600)

@@ -13,12 +13,13 @@ Result<> Playhead::play(const World& world, double seconds, const std::function<
   const Budget budget{std::chrono::milliseconds{25}};
   double owed = seconds > 0 ? seconds * world.tick_rate() - behind_ticks_ : 0;
   behind_ticks_ = 0;
-  for (; owed > 0 && !budget.spent(); owed -= 1) {
+  while (owed > 0 && !budget.spent()) {
     if (owed <= 1) world.read_disks(before_);
     const Result<bool> stepped = step();
     CAROM_TRY(stepped);
     if (!*stepped) return {};
     collect_contacts(world);
+    owed -= 1;
   }
   behind_ticks_ = std::max(0.0, -owed);
   return {};

@@ -7,7 +7,7 @@ Lease::Lease(Node& node, std::string url) : node_(node), url_(std::move(url)) {
   if (node.store->shared()) thread_ = repeat(std::chrono::milliseconds(250), [this] { renew(); });
 }
 
-Lease::~Lease() {
+Lease::~Lease() {  // NOLINT(bugprone-exception-escape): only for lack of memory.
   thread_ = {};
   if (const Result<> released = node_.store->renew_lease(node_.id, {}); !released) {
     node_.telemetry.storage_failed(released.error());
