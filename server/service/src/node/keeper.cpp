@@ -1,5 +1,7 @@
 #include "node/keeper.hpp"
 
+#include <malloc.h>
+
 #include "node/results.hpp"
 
 namespace carom::service {
@@ -54,6 +56,8 @@ void Keeper::make_round() {
     publish_changes();
     if (lease_.held() && !lease_.may_take_over()) drop_lost_rooms();
   }
+  // Otherwise each thread's heap stays as large as it has ever been.
+  if (take_turn(next_trim_, 10s)) malloc_trim(0);
   if (node_.options.retention_days != 0 && take_turn(next_expiry_, 1h))
     node_.upkeep.post([this] { expire(); });
 }

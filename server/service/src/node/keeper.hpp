@@ -38,6 +38,7 @@ class Keeper {
   Nodes known_nodes_;
   Clock::time_point next_check_{};
   Clock::time_point next_scan_{};
+  Clock::time_point next_trim_{};
   Clock::time_point next_expiry_{};
   std::jthread thread_;
 };
