@@ -1,6 +1,7 @@
 #include "search/sieve.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "numbers/lanes.hpp"
@@ -14,6 +15,14 @@ HWY_BEFORE_NAMESPACE();
 namespace carom::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+// For each choice among eight lanes, the numbers of those chosen, four bits each.
+constexpr auto chosen_lanes = [] {
+  std::array<std::uint32_t, 256> table{};
+  for (std::uint32_t choice = 1; choice < table.size(); ++choice)
+    table[choice] = table[choice & (choice - 1)] << 4 | std::countr_zero(choice);
+  return table;
+}();
 
 template <std::size_t lanes_max>
 struct Sieve {
@@ -68,7 +77,17 @@ struct Sieve {
 
   // Matches are rare and come at random, so they are written without a branch.
   static HWY_INLINE std::uint32_t* append(Naturals items, Choice chosen, std::uint32_t* to) {
-    hn::StoreU(hn::Compress(items, chosen), naturals, to);
+    if constexpr (HWY_TARGET == HWY_AVX2) {
+      // Highway 1.0 has such a table too, but GCC copies it to the stack for each call.
+      std::array<std::uint8_t, 8> choice{};
+      hn::StoreMaskBits(naturals, chosen, choice.data());
+      const Naturals lanes =
+          hn::Set(naturals, chosen_lanes[choice[0]]) >> hn::ShiftLeft<2>(hn::Iota(naturals, 0));
+      items = hn::TableLookupLanes(items, hn::IndicesFromVec(naturals, lanes & hn::Set(naturals, 7)));
+    } else {
+      items = hn::Compress(items, chosen);
+    }
+    hn::StoreU(items, naturals, to);
     return to + hn::CountTrue(naturals, chosen);
   }
 
