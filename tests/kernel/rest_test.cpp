@@ -180,6 +180,32 @@ TEST(Sleep, ADiskWakesWhenPushedByAForceOrANewNeighbour) {
   EXPECT_LT(sleeping_stack().apply(AddDisk{ball({0.5, 0.5})}).run(2).overlap(), 0.01);
 }
 
+TEST(Sleep, AHeapThatIsNudgedSleepsAgainAtOnce) {
+  World world = World::create(scenes::pile(100)).value();
+  for (int tick = 0; tick < 600; ++tick) world.step();
+  ASSERT_TRUE(world.at_rest());
+  world.apply(ChangeDisk{.disk = 50, .velocity = vec(0, -0.01)}).value();
+  world.step();
+  ASSERT_FALSE(world.at_rest());
+  for (std::uint32_t tick = 0; tick <= world.tick_rate() / 4; ++tick) world.step();
+  EXPECT_TRUE(world.at_rest());
+}
+
+TEST(Sleep, SleepersAreFoundWhetherTheyAreFewOrMany) {
+  for (const std::size_t still : {60, 270}) {
+    WorldDef scene = scenes::lattice(300, 0.2_fx, 2_fx);
+    for (std::size_t disk = 0; disk < still; ++disk) scene.disks[disk].velocity = {};
+    World searching = World::create(scene).value();
+    World trying_all = searching;
+    trying_all.set_execution({.all_pairs = true});
+    for (int tick = 0; tick < 600; ++tick) {
+      searching.step(), trying_all.step();
+      ASSERT_EQ(searching.hash(), trying_all.hash()) << still << " still, at tick " << tick;
+    }
+    EXPECT_LT(std::ranges::count(searching.disks(), true, &DiskState::asleep), still);
+  }
+}
+
 TEST(Sleep, ASleeperTakesAHitAsAnAwakeDiskWould) {
   Trial run{{.disks = {ball({0, 0}), ball({-31, 0}, {10, 0})}}};
   EXPECT_TRUE(run.run(2.9).disk(0).asleep);

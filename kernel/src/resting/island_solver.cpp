@@ -187,7 +187,9 @@ inline void IslandSolver::fill_lane(const Row& row, const Line& line) {
   // All of a change goes to a disk on something fixed, to the last bit.
   block.share[lane] =
       b.mass == 0 ? 1 << lane_bits
-                  : static_cast<std::int32_t>(divide_down(Wide{b.mass} << lane_bits, a.mass + b.mass) | 1);
+      : b.mass == a.mass
+          ? 1 << (lane_bits - 1) | 1
+          : static_cast<std::int32_t>(divide_down(Wide{b.mass} << lane_bits, a.mass + b.mass) | 1);
   block.friction[lane] = friction;
   block.impulse_min[lane] = row.kind == Row::Kind::rod ? -LaneRows::impulse_max : 0;
   block.impulse[lane] = scale_.to_lane(row.load, LaneRows::impulse_max);

@@ -105,7 +105,8 @@ void RestingPhase::put_to_sleep(const Island& island) {
     state_.halt(slot, Source::walls);
     state_.motions[slot].clear(flag::passing);
     state_.motions[slot].set(flag::asleep);
-    state_.extras[slot].calm_ticks = 0;
+    // A heap wakes still wedged, or one touch would set it all shifting again.
+    state_.extras[slot].calm_ticks = state_.motions[slot].is(flag::heap) ? 1 : 0;
     state_.extras[slot].next_sleeper = std::exchange(next, slot);
   }
 }

@@ -68,15 +68,18 @@ void Neighbours::file_the_rest() {
     paddles_.build(scratch_.items(), scratch_.size, crew_,
                    [this](std::uint32_t index) { return paddle_trace(index); });
   }
-  if (parked_filed_) return;
+  // Entries of disks that were roused slow each search, as when a heap has woken.
+  const std::size_t parked_count = state_.ids.size() - filed_count_;
+  if (parked_filed_ && 2 * parked_count >= parked_count_) return;
   parked_filed_ = true;
-  scratch_.size = 0;
-  for (Slot slot = 0; filed_count_ < state_.ids.size() && slot < state_.ids.size(); ++slot) {
+  parked_count_ = parked_count;
+  sleepers_.clear();
+  for (Slot slot = 0; parked_count > 0 && slot < state_.ids.size(); ++slot) {
     if (state_.motions[slot].is(flag::parked) && !state_.motions[slot].is(flag::out))
-      scratch_.push_back(slot);
+      sleepers_.push_back(slot);
   }
-  if (scratch_.size == 0 && parked_.empty()) return;
-  parked_.build(scratch_.items(), state_.ids.size(), crew_, [this](Slot slot) { return place_of(slot); });
+  if (sleepers_.empty() && parked_.empty()) return;
+  parked_.build(sleepers_, state_.ids.size(), crew_, [this](Slot slot) { return place_of(slot); });
 }
 
 void Neighbours::catch_up() {
@@ -165,12 +168,24 @@ void Neighbours::find_pairs() {
   }
   crew_.run(shares,
             [this](Share share) { active_->pairs(pairs_[share.index], pair_scratch_[share.index], share); });
-  for (std::size_t index = 0; !parked_.empty() && index < state_.active.size(); ++index) {
-    const Slot slot = state_.active[index];
-    if (state_.motions[slot].is(flag::idle)) continue;
+  if (!parked_.empty()) add_parked_pairs(pairs_[0]);
+}
+
+// Searches around whichever are fewer.
+void Neighbours::add_parked_pairs(PairList& pairs) {
+  const bool around_parked = sleepers_.size() < state_.active.size();
+  for (const Slot slot : around_parked ? sleepers_ : state_.active) {
+    const Motion& motion = state_.motions[slot];
+    if (around_parked ? !motion.is(flag::parked) : motion.is(flag::idle)) continue;
     disks_.size = 0;
-    add_parked_near(active_ == &paths_ ? path_of(slot) : place_of(slot), 0, 1, disks_);
-    for (const Slot sleeper : disks_.items()) pairs_[0].add(slot, sleeper);
+    if (around_parked) {
+      active_->near(place_of(slot), 0, 1, {no_item, no_item}, disks_);
+    } else {
+      add_parked_near(active_ == &paths_ ? path_of(slot) : place_of(slot), 0, 1, disks_);
+    }
+    for (const Slot other : disks_.items()) {
+      if (!around_parked || !state_.motions[other].is(flag::idle)) pairs.add(slot, other);
+    }
   }
 }
 

@@ -121,6 +121,7 @@ class Neighbours {
   void catch_up();
   void file_paths();
   void find_pairs();
+  void add_parked_pairs(PairList& pairs);
   bool keep_in_window(unsigned share, std::array<Slot, 2> slots);
   void keep_found(unsigned share);
   void file_the_rest();
@@ -143,6 +144,8 @@ class Neighbours {
   TraceGrid parked_;
   TraceGrid paddles_;
   bool parked_filed_ = false;
+  std::size_t parked_count_ = 0;  // When they were filed,
+  std::vector<Slot> sleepers_;    // and those of them that are in play.
   Window window_;
 
   bool always_look_ = false;            // Clearance says nothing about paddles.
