@@ -117,7 +117,7 @@ Outcome run_scene(const RunOptions& options) {
 
 void add_run(Program& program) {
   Command& command = program.add("run", "Simulate a scene and print its final state",
-                                 "run scenes/pool.json --until-rest --record break.carom");
+                                 "run scenes/pinball.json --until-rest --record game.carom");
   auto& options = command.make<RunOptions>();
   command.option("scene", options.scene, "The scene file").required();
   command.option("--ticks", options.ticks, "Step this many ticks; 0 prints the start");
